@@ -1,0 +1,46 @@
+cmake_minimum_required(VERSION 3.20)
+project(loraicn LANGUAGES CXX)
+
+option(LORAICN_TESTS "Build the C++ unit tests" OFF)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+# An object library, because a linker would drop the components that only register themselves.
+file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS src/core/*.cc)
+file(GLOB embedded_sources CONFIGURE_DEPENDS src/embedded/*.cc)
+add_library(simulator OBJECT ${core_sources} ${embedded_sources})
+target_include_directories(simulator PUBLIC src)
+# Fused multiply-adds would make results depend on the compiler and the processor.
+target_compile_options(simulator PUBLIC -Wall -Wextra -ffp-contract=off)
+target_precompile_headers(simulator PRIVATE <algorithm> <chrono> <cmath> <deque> <functional> <map>
+                          <memory> <optional> <sstream> <unordered_map> <variant> <vector>)
+
+if(SKBUILD)
+  find_package(Python 3.11 REQUIRED COMPONENTS Interpreter Development.Module)
+  find_package(nanobind CONFIG REQUIRED)
+  nanobind_add_module(_native NB_SUPPRESS_WARNINGS src/embedded/python/Binding.cc)
+  target_link_libraries(_native PRIVATE simulator)
+  install(TARGETS _native LIBRARY DESTINATION loraicn)
+  if(NOT SKBUILD_STATE STREQUAL "editable")
+    install(DIRECTORY ned simulations DESTINATION loraicn/data PATTERN results EXCLUDE PATTERN ".*" EXCLUDE)
+  endif()
+endif()
+
+if(LORAICN_TESTS)
+  include(FetchContent)
+  find_package(GTest QUIET)
+  if(NOT GTest_FOUND)
+    FetchContent_Declare(googletest GIT_REPOSITORY https://github.com/google/googletest GIT_TAG v1.15.2)
+    set(INSTALL_GTEST OFF)
+    FetchContent_MakeAvailable(googletest)
+  endif()
+  file(GLOB test_sources CONFIGURE_DEPENDS tests/core/*.cc)
+  add_executable(core_tests ${test_sources})
+  target_link_libraries(core_tests PRIVATE simulator GTest::gtest_main)
+endif()

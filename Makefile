@@ -1,0 +1,55 @@
+# `make` builds into .venv, `make run` runs the default study, and `make test` tests.
+PYTHON ?= python3
+BIN := $(CURDIR)/.venv/bin
+export PATH := $(BIN):$(PATH)
+
+CXX_FILES := $(shell find src tests -name '*.cc' -o -name '*.h')
+NATIVE_SOURCES := $(filter src/core/% src/embedded/%,$(CXX_FILES)) $(shell find src/core -type d)
+
+.PHONY: build run test lint format bench clean
+
+build: .venv/.built
+
+.venv/.tools:
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet scikit-build-core nanobind cmake ninja
+	@touch $@
+
+.venv/.built: .venv/.tools pyproject.toml CMakeLists.txt $(NATIVE_SOURCES)
+	$(BIN)/pip install --quiet --no-build-isolation -Cbuild-dir=build/native --editable .
+	@touch $@
+
+.venv/.with-%: pyproject.toml | .venv/.built
+	$(BIN)/pip install --quiet --no-build-isolation -Cbuild-dir=build/native --editable '.[$*]'
+	@touch $@
+
+run: build
+	$(BIN)/loraicn run simulations/mappings/omnetpp.ini -c Overview -o results/overview
+	$(BIN)/loraicn plot heatmap results/overview --x interval --y nodes --value success -o results/success.png
+	$(BIN)/loraicn plot heatmap results/overview --x interval --y nodes --value latency_mean -o results/latency.png
+
+build/tests/build.ninja: .venv/.tools
+	$(BIN)/cmake -S . -B build/tests -G Ninja -DLORAICN_TESTS=ON --log-level=WARNING
+
+test: build .venv/.with-test build/tests/build.ninja
+	$(BIN)/cmake --build build/tests
+	build/tests/core_tests --gtest_brief=1
+	$(BIN)/pytest -q -n auto
+
+lint: build .venv/.with-lint
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/clang-format --dry-run --Werror $(CXX_FILES)
+	$(BIN)/python .ci/tidy.py
+
+format: .venv/.with-lint
+	$(BIN)/ruff format --quiet
+	$(BIN)/ruff check --quiet --fix-only
+	$(BIN)/clang-format -i $(CXX_FILES)
+
+bench: build
+	$(BIN)/python benchmarks/reference.py
+
+clean:
+	rm -rf build .venv

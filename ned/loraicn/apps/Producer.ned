@@ -1,0 +1,16 @@
+// SPDX-License-Identifier: MIT
+
+package loraicn.apps;
+
+import loraicn.contracts.IApp;
+
+//
+// Answers every Interest under its prefix at once.
+//
+simple Producer extends App like IApp
+{
+    parameters:
+        @component(Producer);
+        string prefix;  // the names that it serves
+        int payloadSize @unit(B) = default(4B);  // content of each Data
+}

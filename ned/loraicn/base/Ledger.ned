@@ -1,0 +1,52 @@
+// SPDX-License-Identifier: MIT
+
+package loraicn.base;
+
+//
+// Follows every item of a run: one reading, or one node's request for one name. A network needs
+// one ledger. It ends the run once the last item has been created and none is under way.
+//
+// An item is under way while a queue, a timer or the air holds it. An item that is neither
+// delivered nor under way is lost, by the cause of its last drop. Items created during the
+// warm-up period are left out.
+//
+simple Ledger extends Component
+{
+    parameters:
+        @component(Ledger);
+        @display("i=block/table");
+        int numItems = default(-1);  // items in the whole run; -1 for no limit
+        double trafficDuration @unit(s) = default(inf s);  // no item is created from this time on
+        double drainCheckInterval @unit(s) = default(10s);  // how often to look whether the run has drained
+
+        @signal[created](type=double);
+        @signal[delivered](type=double);
+        @signal[underWay](type=double);
+        @signal[latency](type=double);
+        @signal[duration](type=double);
+        @signal[lostCollision](type=double);
+        @signal[lostTooWeak](type=double);
+        @signal[lostNotListening](type=double);
+        @signal[lostChannelBusy](type=double);
+        @signal[lostQueueFull](type=double);
+        @signal[lostBroadcastFull](type=double);
+        @signal[lostTooLarge](type=double);
+        @signal[lostNoRoute](type=double);
+        @signal[lostAggregated](type=double);
+        @signal[lostExpired](type=double);
+        @statistic[created](title="items created"; record=count);
+        @statistic[delivered](title="items delivered"; record=last);
+        @statistic[underWay](title="items in a queue, a timer or the air at the end"; record=last);
+        @statistic[latency](title="time from creation to first delivery"; unit=s; record=mean,max,p50,p95,distribution,vector; interpolationmode=none);
+        @statistic[duration](title="length of the run"; unit=s; record=last);
+        @statistic[lostCollision](title="lost: a frame did not survive an overlap"; record=last);
+        @statistic[lostTooWeak](title="lost: a frame arrived below the sensitivity"; record=last);
+        @statistic[lostNotListening](title="lost: the receiver slept, sent or was tuned otherwise"; record=last);
+        @statistic[lostChannelBusy](title="lost: CSMA-CA never found the channel clear"; record=last);
+        @statistic[lostQueueFull](title="lost: a queue was full"; record=last);
+        @statistic[lostBroadcastFull](title="lost: no room in the beacon or broadcast"; record=last);
+        @statistic[lostTooLarge](title="lost: a packet did not fit a frame"; record=last);
+        @statistic[lostNoRoute](title="lost: a forwarder had no route"; record=last);
+        @statistic[lostAggregated](title="lost: joined a pending Interest that got no answer"; record=last);
+        @statistic[lostExpired](title="lost: the Interest expired before the Data came"; record=last);
+}

@@ -1,0 +1,34 @@
+// SPDX-License-Identifier: MIT
+
+package loraicn.mac;
+
+import loraicn.base.Component;
+
+//
+// What the stations of one DSME network share after association: the time structure, the
+// channels and a static schedule.
+//
+// A slot lasts 60 x 2^SO symbols. A superframe is one beacon slot, 8 slots of contention access
+// period (CAP) and 7 guaranteed time slots (GTS). A multi-superframe is 2^(MO-SO) superframes and
+// a beacon interval 2^(BO-SO). Each node gets one GTS per multi-superframe for each direction that
+// uses the contention-free period (CFP); with two, it receives right before it transmits.
+//
+// If the schedule does not fit, the run ends at once with the status `unschedulable`.
+//
+simple Pan extends Component
+{
+    parameters:
+        @component(Pan);
+        @display("i=block/timer");
+        int superframeOrder = default(3);  // SO
+        int multisuperframeOrder = default(-1);  // MO; -1 picks the smallest that holds the schedule, counting at least one slot per node
+        int beaconOrder = default(7);  // BO
+        string capReduction @enum("off","on","alternating") = default("off");  // on: only the first superframe of a multi-superframe has a CAP; alternating: on in every second beacon interval
+        double symbolDuration @unit(s) = default(0s);  // the MAC's symbol; 0 s takes the gateway's LoRa symbol
+        double commonChannel @unit(MHz) = default(869.525MHz);  // for beacons and the CAP
+        double gtsChannel @unit(MHz) = default(865.5MHz);  // for guaranteed slots
+        int panId = default(35);  // tells this network's frames from those of others
+
+        @signal[multisuperframeOrder](type=double);
+        @statistic[multisuperframeOrder](title="the MO in use"; record=last);
+}

@@ -1,0 +1,43 @@
+// SPDX-License-Identifier: MIT
+
+package loraicn.mapping;
+
+import loraicn.base.ItemHandler;
+
+//
+// Maps a ~Forwarder's faces onto a ~DsmeMac (Kietzmann 2023, section 5.3.2). Each kind of packet
+// goes one of four ways:
+//
+// - "cap": a unicast by CSMA-CA. If the gateway sends so, nodes listen through every CAP.
+// - "cfp": a unicast in a guaranteed slot.
+// - "beacon": aggregated, inside the next beacon. Only for what the gateway sends.
+// - "indirect": aggregated, in one broadcast that the next beacon announces. Only for what the
+//   gateway sends.
+//
+// The mapping also tells the forwarder its routes: a node's default route to the gateway, and
+// the gateway's route to the prefix of each node.
+//
+simple FaceMapping extends ItemHandler
+{
+    parameters:
+        @component(FaceMapping);
+        @display("i=block/dispatch");
+        string interestVia @enum("cap","cfp","beacon","indirect") = default("cfp");  // the way of Interests
+        string dataVia @enum("cap","cfp","beacon","indirect") = default("cfp");  // the way of Data and NACKs
+        string indicationVia @enum("cap","cfp","beacon","indirect") = default("cap");  // the way of indications
+        string uplinkPackets;  // what nodes send, of "interest data indication"; it decides their slots
+        string downlinkPackets;  // what the gateway sends; it decides when nodes listen
+        string prefix;  // the names that lie at this station
+        int interestsPerBroadcast = default(5);  // fewer go if the frame is full
+        int dataPerBroadcast = default(6);  // fewer go if the frame is full
+        int interestBacklog = default(22);  // Interests that may wait for a later beacon
+        int dataBacklog = default(0);  // Data that may wait for a later beacon
+        string macModule = default("^.mac");  // path of the MAC below
+
+        @signal[broadcastPackets](type=double);
+        @statistic[broadcastPackets](title="packets in each aggregated broadcast"; record=count,max);
+    gates:
+        inout face;
+        input lowerLayerIn;
+        output lowerLayerOut;
+}

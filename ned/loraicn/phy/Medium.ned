@@ -1,0 +1,63 @@
+// SPDX-License-Identifier: MIT
+
+package loraicn.phy;
+
+import loraicn.base.Component;
+import loraicn.contracts.IMedium;
+
+//
+// The air: log-distance path loss, log-normal shadowing drawn anew for each frame and receiver,
+// and collisions with capture. Frames on different channels do not interfere, each overlap is
+// judged on its own, and signals take no time to travel.
+//
+// Its subtypes are presets for the path loss.
+//
+simple Medium extends Component like IMedium
+{
+    parameters:
+        @component(Medium);
+        @display("i=misc/sun");
+        double referenceLoss @unit(dB);  // mean loss at the reference distance
+        double referenceDistance @unit(m);  // where the reference loss holds
+        double pathLossExponent;  // the loss grows by ten times this per decade
+        double shadowing @unit(dB);  // standard deviation around the mean loss
+        string captureMatrix @enum("flora","goursaud","none") = default("flora");  // margins needed to survive an overlap: FLoRa's (1 dB at the same SF), ns-3's after Goursaud (6 dB), or no capture and orthogonal SFs
+        int lockSymbols = default(5);  // a receiver needs only this many last preamble symbols undisturbed (Bor et al.)
+}
+
+//
+// A built-up area (Bor et al., MSWiM 2016), as in LoRaSim and FLoRa. SF7 at 14 dBm reaches 116 m.
+//
+simple BorMedium extends Medium like IMedium
+{
+    parameters:
+        referenceLoss = default(127.41dB);
+        referenceDistance = default(40m);
+        pathLossExponent = default(2.08);
+        shadowing = default(3.57dB);
+}
+
+//
+// Measurements in Oulu, as in FLoRa's LoRaPathLossOulu, without its antenna gain. SF7 at 14 dBm
+// reaches 2.2 km.
+//
+simple OuluMedium extends Medium like IMedium
+{
+    parameters:
+        referenceLoss = default(128.95dB);
+        referenceDistance = default(1km);
+        pathLossExponent = default(2.32);
+        shadowing = default(7.8dB);
+}
+
+//
+// The macro cell of ns-3's lorawan examples (Magrin et al., ICC 2017). SF7 at 14 dBm reaches 2.7 km.
+//
+simple MagrinMedium extends Medium like IMedium
+{
+    parameters:
+        referenceLoss = default(7.7dB);
+        referenceDistance = default(1m);
+        pathLossExponent = default(3.76);
+        shadowing = default(0dB);
+}

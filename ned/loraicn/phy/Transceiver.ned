@@ -1,0 +1,46 @@
+// SPDX-License-Identifier: MIT
+
+package loraicn.phy;
+
+import loraicn.base.ItemHandler;
+
+//
+// The base of LoRa radios: half duplex, and asleep, listening, in channel activity detection
+// (CAD) or transmitting. Frames have an explicit header and a CRC, and their time on air follows
+// from their encoded length. Low data rate optimisation is on for symbols longer than 16 ms.
+//
+// Airtime is also recorded for each sub-band in use, as the scalar `airtime@865-868MHz`.
+//
+simple Transceiver extends ItemHandler
+{
+    parameters:
+        @display("i=block/wrxtx");
+        int spreadingFactor = default(7);  // 7 to 12
+        double bandwidth @unit(kHz) = default(125kHz);  // 7.8 to 500 kHz
+        string codingRate @enum("4/5","4/6","4/7","4/8") = default("4/5");  // share of useful bits
+        int preambleSymbols = default(8);  // without the 4.25 symbols of the sync word
+        double transmitPower @unit(dBm) = default(14dBm);  // radiated power
+        string subBands = default("863-865MHz 0.1%, 865-868MHz 1%, 868-868.6MHz 1%, 868.7-869.2MHz 0.1%, 869.4-869.65MHz 10%, 869.7-870MHz 1%");  // airtime limits per hour; the default is EU868 as in LoRaMac-node
+
+        @signal[airtime](type=double);
+        @signal[frameReceived](type=double);
+        @signal[frameCollided](type=double);
+        @signal[frameTooWeak](type=double);
+        @signal[sleepTime](type=double);
+        @signal[listenTime](type=double);
+        @signal[cadTime](type=double);
+        @signal[dutyCycle](type=double);
+        @signal[dutyCycleLoad](type=double);
+        @statistic[airtime](title="time on air of each frame sent"; unit=s; record=count,sum,vector?; interpolationmode=none);
+        @statistic[frameReceived](title="frames for this station that arrived"; record=count);
+        @statistic[frameCollided](title="frames for this station that collided"; record=count);
+        @statistic[frameTooWeak](title="frames for this station below the sensitivity"; record=count);
+        @statistic[sleepTime](title="time asleep"; unit=s; record=last);
+        @statistic[listenTime](title="time listening or receiving"; unit=s; record=last);
+        @statistic[cadTime](title="time in channel activity detection"; unit=s; record=last);
+        @statistic[dutyCycle](title="share of the busiest hour on air in the sub-band nearest its limit"; record=last);
+        @statistic[dutyCycleLoad](title="that share over the limit: above 1 is illegal"; record=last);
+    gates:
+        input upperLayerIn;
+        output upperLayerOut;
+}

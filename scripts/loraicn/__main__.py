@@ -1,0 +1,3 @@
+from loraicn.cli import main
+
+main()

@@ -1,0 +1,121 @@
+"""Shares runs out among the processors of this machine."""
+
+from __future__ import annotations
+
+import os
+import signal
+import threading
+import time
+from collections.abc import Callable, Iterator, Sequence
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from loraicn.campaign import work
+from loraicn.campaign.store import Store
+from loraicn.campaign.work import Job, Outcome
+from loraicn.engines import Engine, Verdict, cached_engine
+from loraicn.model.study import Request
+
+if TYPE_CHECKING:
+    from concurrent.futures import ProcessPoolExecutor
+
+Result = TypeVar("Result")
+
+
+def processor_count() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def batches(jobs: Sequence[Job], size: int) -> list[Sequence[Job]]:
+    return [jobs[start : start + size] for start in range(0, len(jobs), size)]
+
+
+class LocalPool:
+    """With one worker, everything happens in this process."""
+
+    def __init__(self, engine: Engine, workers: int) -> None:
+        self._engine = engine
+        self._workers = workers
+        self._pool: ProcessPoolExecutor | None = None
+
+    def __enter__(self) -> LocalPool:
+        return self
+
+    def __exit__(self, failure: object, *_details: object) -> None:
+        if self._pool:
+            for process in list(self._pool._processes.values()) if failure else []:
+                process.terminate()
+            self._pool.shutdown(cancel_futures=True)
+            self._pool = None
+
+    def check(self, jobs: Sequence[Job]) -> Iterator[Verdict]:
+        """In order, so that the first bad run is the one reported."""
+        if self._workers == 1:
+            yield from work.check(self._engine, jobs)
+            return
+        for future in [
+            self._submit(work.check, batch) for batch in batches(jobs, self._batch_size(jobs, 16))
+        ]:
+            yield from future.result()
+
+    def execute(self, jobs: Sequence[Job], store: Store) -> Iterator[Outcome]:
+        if self._workers == 1:
+            yield from work.execute(self._engine, jobs, store)
+            return
+        from concurrent.futures import BrokenExecutor, as_completed
+
+        parts = batches(jobs, self._batch_size(jobs, self._engine.batch_size))
+        while parts:
+            futures = {self._submit(work.execute, part, store): part for part in parts}
+            for future in as_completed(futures):
+                if not isinstance(future.exception(), BrokenExecutor):
+                    yield from future.result()
+                    del futures[future]
+            # A worker died and took the pool with it. The runs that may have been going are
+            # tried alone, to find the one that kills.
+            parts = list(futures.values())
+            for job in (job for part in parts[: self._workers] for job in part):
+                yield self._alone(job, store)
+            parts = parts[self._workers :]
+
+    def _alone(self, job: Job, store: Store) -> Outcome:
+        from concurrent.futures import BrokenExecutor
+
+        self.__exit__(None)
+        try:
+            return next(iter(self._submit(work.execute, [job], store).result()))
+        except BrokenExecutor:
+            self.__exit__(None)
+            error = "its process died; it may have run out of memory"
+            store.note_failure(job.stem, error)
+            return job, error
+
+    def _batch_size(self, jobs: Sequence[Job], largest: int) -> int:
+        return max(1, min(largest, len(jobs) // (4 * self._workers)))
+
+    def _submit(self, task: Callable[..., Iterator[Result]], *arguments: object) -> Any:
+        from concurrent.futures import ProcessPoolExecutor
+
+        if self._pool is None:
+            self._pool = ProcessPoolExecutor(self._workers, initializer=_start_worker)
+        return self._pool.submit(
+            _in_worker, task, self._engine.name, self._engine.study.request, *arguments
+        )
+
+
+def _in_worker(
+    task: Callable[..., Iterator[Result]], engine: str, request: Request, *arguments: object
+) -> list[Result]:
+    return list(task(cached_engine(engine, request), *arguments))
+
+
+def _start_worker() -> None:
+    """Ctrl-C is for the parent to handle, and a worker does not outlive it."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    parent = os.getppid()
+
+    def watch() -> None:
+        while os.getppid() == parent:
+            time.sleep(0.5)
+        os._exit(1)
+
+    threading.Thread(target=watch, daemon=True).start()

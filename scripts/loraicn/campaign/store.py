@@ -1,0 +1,107 @@
+"""Changes to a folder of results. Every file appears whole or not at all."""
+
+from __future__ import annotations
+
+import contextlib
+import fcntl
+import os
+import shutil
+import tempfile
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+from loraicn.errors import InputError, Location
+from loraicn.results.folder import MANIFEST, OWN_FILE, Manifest, SweepRecord
+from loraicn.results.reader import is_whole
+
+STALE = "stale"
+_SCRATCH = ".scratch"
+
+
+class Store:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+
+    def has(self, stem: str) -> bool:
+        return is_whole(self.path / f"{stem}.sca")
+
+    @contextlib.contextmanager
+    def locked(self, on_wait: Callable[[], None]) -> Iterator[None]:
+        """One command at a time. The lock goes with the process, however that ends."""
+        try:
+            self.path.mkdir(parents=True, exist_ok=True)
+            lock = (self.path / ".lock").open("a")
+        except OSError as error:
+            raise InputError(
+                f"cannot write results here: {error.strerror}", Location(str(self.path))
+            ) from None
+        with lock:
+            try:
+                fcntl.lockf(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            except (BlockingIOError, PermissionError):
+                on_wait()
+                fcntl.lockf(lock, fcntl.LOCK_EX)
+            try:
+                yield
+            finally:
+                shutil.rmtree(self.path / _SCRATCH, ignore_errors=True)
+
+    @contextlib.contextmanager
+    def scratch(self) -> Iterator[Path]:
+        """A folder on the same file system, from which files can be moved in at one stroke."""
+        (self.path / _SCRATCH).mkdir(exist_ok=True)
+        with tempfile.TemporaryDirectory(
+            dir=self.path / _SCRATCH, ignore_cleanup_errors=True
+        ) as folder:
+            yield Path(folder)
+
+    def register(self, config: str, record: SweepRecord) -> int:
+        """Moves the results that no run has any more to stale/, and returns their number.
+
+        Results come back from there when the settings do.
+        """
+        manifest = Manifest.read(self.path)
+        manifest.sweeps[config] = record
+        self._write(MANIFEST, manifest.text())
+
+        wanted = {stem for sweep in manifest.sweeps.values() for stem in sweep.stems}
+        leaving = [
+            path
+            for path in _own_files(self.path)
+            if path.stem not in wanted and path.stem.rpartition("-")[0] == config[:60]
+        ]
+        for path in leaving:
+            (self.path / STALE).mkdir(exist_ok=True)
+            path.replace(self.path / STALE / path.name)
+        for path in _own_files(self.path / STALE):
+            if path.stem in wanted:
+                path.replace(self.path / path.name)
+        return sum(path.suffix == ".sca" for path in leaving)
+
+    def accept(self, files: Path, stem: str) -> None:
+        """Moves a run's files in. The scalar file comes last, because it marks the run as done."""
+        (self.path / f"{stem}.err").unlink(missing_ok=True)
+        for suffix in (".vec", ".vci", ".sca"):
+            if files.with_suffix(suffix).exists():
+                files.with_suffix(suffix).replace(self.path / f"{stem}{suffix}")
+
+    def note_failure(self, stem: str, error: str) -> None:
+        # On a full disk even this fails, and the run simply stays missing.
+        with contextlib.suppress(OSError):
+            self._write(f"{stem}.err", error + "\n")
+
+    def _write(self, name: str, text: str) -> None:
+        with (
+            self.scratch() as scratch,
+            (scratch / name).open("w", encoding="utf-8", errors="replace") as file,
+        ):
+            file.write(text)
+            file.flush()
+            os.fsync(file.fileno())
+            (scratch / name).replace(self.path / name)
+
+
+def _own_files(folder: Path) -> list[Path]:
+    """Scalar files last, for the reason given in accept()."""
+    files = [path for path in folder.glob("*") if OWN_FILE.fullmatch(path.name)]
+    return sorted(files, key=lambda path: path.suffix == ".sca")

@@ -1,0 +1,55 @@
+"""The hosts that can run a study."""
+
+from __future__ import annotations
+
+import functools
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Protocol
+
+from loraicn.errors import InputError
+from loraicn.model.settings import Usage
+from loraicn.model.study import Request, Study
+from loraicn.model.sweep import Run
+
+ENGINES = ("embedded", "omnetpp")
+
+
+@dataclass
+class Verdict:
+    """What setting a run up, without running it, has shown."""
+
+    usage: Usage = field(default_factory=Usage)
+    warnings: list[str] = field(default_factory=list)
+    unschedulable: InputError | None = None
+
+
+class Engine(Protocol):
+    study: Study
+    name: str
+    batch_size: int  #: How many runs are worth one start of the host.
+
+    def model_files(self) -> list[Path]:
+        """The code and NED files on which results depend."""
+
+    def check_study(self) -> None:
+        """Raises InputError."""
+
+    def check(self, run: Run) -> Verdict:
+        """Raises InputError."""
+
+    def execute(self, runs: Sequence[Run], folder: Path) -> Iterator[tuple[Run, str | None]]:
+        """Writes NUMBER.sca, and perhaps NUMBER.vec. Yields each run, with an error if it failed."""
+
+
+def make_engine(name: str, request: Request) -> Engine:
+    if name == "embedded":
+        from loraicn.engines.embedded import EmbeddedEngine
+
+        return EmbeddedEngine(Study(request))
+    raise InputError(f"there is no engine {name}; there are {', '.join(ENGINES)}")
+
+
+#: A worker process loads a study once for all its runs.
+cached_engine = functools.lru_cache(maxsize=1)(make_engine)

@@ -1,0 +1,239 @@
+"""The NED types on a NED path, with inheritance resolved."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from pathlib import Path
+
+from loraicn.errors import InputError, Location, UnsupportedError, suggest
+from loraicn.model import syntax as s
+from loraicn.model.parser import parse_ned
+from loraicn.model.patterns import pattern
+
+
+@dataclass(frozen=True)
+class Declared:
+    """A parameter as one type has it, with the last value that its ancestors gave."""
+
+    name: str
+    type: str
+    unit: str
+    volatile: bool
+    choices: tuple[str, ...]
+    given: s.Given | None
+    where: Location
+
+
+@dataclass(eq=False)
+class NedType:
+    name: str
+    kind: str
+    where: Location
+    interfaces: set[str] = field(default_factory=set)
+    parameters: dict[str, Declared] = field(default_factory=dict)
+    patterns: list[s.Parameter] = field(default_factory=list)
+    properties: dict[tuple[str, str], s.Property] = field(default_factory=dict)
+    gates: dict[str, s.Gate] = field(default_factory=dict)
+    #: Each with the file in which the name of its type is to be looked up.
+    submodules: list[tuple[s.Submodule, s.NedFile]] = field(default_factory=list)
+    connections: list[s.Connection | s.Group] = field(default_factory=list)
+    allows_unconnected: bool = False
+
+    def labelled(self, name: str) -> list[s.Property]:
+        return [each for (kind, _), each in self.properties.items() if kind == name]
+
+    @cached_property
+    def signals(self) -> list[str]:
+        return [each.label for each in self.labelled("signal")]
+
+    def has(self, name: str) -> bool:
+        return (name, "") in self.properties
+
+
+def is_pattern(name: str) -> bool:
+    return not name.isidentifier()
+
+
+class Library:
+    def __init__(self, roots: Sequence[Path]) -> None:
+        self.roots = list(roots)
+        self.files = [path for root in roots for path in _ned_files(root)]
+        self._declarations: dict[str, tuple[s.TypeDeclaration, s.NedFile]] = {}
+        self._types: dict[str, NedType | None] = {}
+        for path in self.files:
+            file = parse_ned(path)
+            for declaration in file.types:
+                name = f"{file.package}.{declaration.name}".lstrip(".")
+                if name in self._declarations:
+                    first = self._declarations[name][0].where
+                    raise InputError(
+                        f"{name} is declared a second time, after {first}", declaration.where
+                    )
+                self._declarations[name] = declaration, file
+
+    def names(self, *kinds: str) -> list[str]:
+        return [name for name, (each, _) in self._declarations.items() if each.kind in kinds]
+
+    def foreign_import(self) -> tuple[str, Location] | None:
+        """An import from INET or FLoRa, whose types only OMNeT++ loads."""
+        for declaration, file in self._declarations.values():
+            for name in file.imports:
+                if name.startswith(("inet.", "flora.")):
+                    return name, declaration.where
+        return None
+
+    def folder_of(self, name: str) -> Path:
+        return Path(self._declarations[name][0].where.file).resolve().parent
+
+    def declarations(self) -> Iterator[s.Parameter]:
+        """Every declaration of a parameter in any type."""
+        for declaration, _ in self._declarations.values():
+            yield from (each for each in declaration.body.parameters if each.type)
+
+    def qualify(self, name: str, file: s.NedFile, where: Location) -> str:
+        """The full name of a type that `file` mentions."""
+        exact = [each for each in file.imports if each.endswith(f".{name}") and "*" not in each]
+        for candidate in [name] if "." in name else [*exact, f"{file.package}.{name}".lstrip(".")]:
+            if candidate in self._declarations:
+                return candidate
+        same_name = [each for each in self._declarations if each.rpartition(".")[2] == name]
+        for candidate in same_name:
+            if any(pattern(wildcard).matches(candidate) for wildcard in file.imports):
+                return candidate
+        if (exact or [name])[0].startswith(("inet.", "flora.", "ned.")):
+            raise UnsupportedError(f"the type {(exact or [name])[0]}", where)
+        short_names = (each.rpartition(".")[2] for each in self._declarations)
+        hint = (
+            f"; import {same_name[0]}"
+            if same_name
+            else suggest(name, self._declarations if "." in name else short_names)
+        )
+        raise InputError(f"there is no NED type {name}{hint}", where)
+
+    def implementation(self, name: str, interface: str) -> NedType:
+        """The type that a `like` submodule or a `typename` means."""
+        named = [each for each in self._declarations if name in (each, each.rpartition(".")[2])]
+        found = [self.type(each) for each in named if interface in self.type(each).interfaces]
+        if len(found) == 1:
+            return found[0]
+        if found:
+            raise InputError(
+                f"{name} could be {found[0].name} or {found[1].name}; give the full name"
+            )
+        fitting = [
+            each.rpartition(".")[2]
+            for each in self.names("simple", "module")
+            if interface in self.type(each).interfaces
+        ]
+        hint = suggest(name, fitting) or f"; there are {', '.join(fitting)}"
+        raise InputError(f"no type {name} is like {interface.rpartition('.')[2]}{hint}")
+
+    def type(self, name: str) -> NedType:
+        declaration, file = self._declarations[name]
+        if name not in self._types:
+            self._types[name] = None
+            try:
+                self._types[name] = self._resolve(name, declaration, file)
+            except InputError:
+                del self._types[name]
+                raise
+        resolved = self._types[name]
+        if resolved is None:
+            raise InputError(f"{name} extends itself", declaration.where)
+        return resolved
+
+    def _resolve(self, name: str, declaration: s.TypeDeclaration, file: s.NedFile) -> NedType:
+        body, where = declaration.body, declaration.where
+        if body.inner_types:
+            raise UnsupportedError("a types: section", body.inner_types[0].where)
+        ned = NedType(name, declaration.kind, where)
+        for base in (self.type(self.qualify(each, file, where)) for each in declaration.extends):
+            _inherit(ned, base)
+        for interface in (self.type(self.qualify(each, file, where)) for each in declaration.like):
+            ned.interfaces |= interface.interfaces
+        if declaration.kind == "moduleinterface":
+            ned.interfaces.add(name)
+
+        for parameter in body.parameters:
+            if is_pattern(parameter.name):
+                ned.patterns.append(parameter)
+            else:
+                ned.parameters[parameter.name] = _declare(parameter, ned)
+        for each in body.properties:
+            earlier = ned.properties.get((each.name, each.label), each)
+            ned.properties[each.name, each.label] = each._replace(
+                values=earlier.values | each.values
+            )
+        for gate in body.gates:
+            ned.gates[gate.name] = resize(gate, ned)
+        for submodule in body.submodules:
+            if any(submodule.name == each.name for each, _ in ned.submodules):
+                raise InputError(f"there is already a submodule {submodule.name}", submodule.where)
+            ned.submodules.append((submodule, file))
+        ned.connections += body.connections
+        ned.allows_unconnected |= body.allows_unconnected
+        return ned
+
+
+def resize(gate: s.Gate, owner: NedType) -> s.Gate:
+    """A gate's declaration, or the declared gate with the size that `gate` gives it."""
+    if gate.direction:
+        return gate
+    if gate.name not in owner.gates:
+        raise InputError(
+            f"{owner.name} has no gate {gate.name}{suggest(gate.name, owner.gates)}", gate.where
+        )
+    return replace(owner.gates[gate.name], size=gate.size)
+
+
+def declared_in(owner: NedType, parameter: s.Parameter) -> Declared:
+    if parameter.name not in owner.parameters:
+        hint = suggest(parameter.name, owner.parameters)
+        raise InputError(f"{owner.name} has no parameter {parameter.name}{hint}", parameter.where)
+    return owner.parameters[parameter.name]
+
+
+def _inherit(ned: NedType, base: NedType) -> None:
+    ned.interfaces |= base.interfaces
+    ned.parameters |= base.parameters
+    ned.patterns += base.patterns
+    ned.properties |= base.properties
+    ned.gates |= base.gates
+    ned.submodules += base.submodules
+    ned.connections += base.connections
+    ned.allows_unconnected |= base.allows_unconnected
+
+
+def _declare(parameter: s.Parameter, owner: NedType) -> Declared:
+    if not parameter.type:
+        inherited = declared_in(owner, parameter)
+        return (
+            replace(inherited, given=parameter.given, where=parameter.where)
+            if parameter.given
+            else inherited
+        )
+    properties = {each.name: each for each in parameter.properties}
+    unit = properties["unit"].first() if "unit" in properties else ""
+    choices = tuple(properties["enum"].values.get("", ())) if "enum" in properties else ()
+    return Declared(
+        parameter.name,
+        parameter.type,
+        unit,
+        parameter.volatile,
+        choices,
+        parameter.given,
+        parameter.where,
+    )
+
+
+def _ned_files(root: Path) -> list[Path]:
+    found = []
+    for folder, subfolders, names in os.walk(root):
+        subfolders[:] = sorted(each for each in subfolders if not each.startswith("."))
+        found += [
+            Path(folder, name) for name in sorted(names) if name.endswith(".ned") and name[0] != "."
+        ]
+    return found

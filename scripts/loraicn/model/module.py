@@ -1,0 +1,174 @@
+"""A module of a network, which is also the scope of the expressions on it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from loraicn._native import Formula, Rng
+from loraicn.errors import InputError, Location, suggest
+from loraicn.model import syntax as s
+from loraicn.model import values as v
+from loraicn.model.assignments import Assignment, Place, Setting, to_setting
+from loraicn.model.expressions import Scope, evaluate, references
+from loraicn.model.library import NedType
+from loraicn.model.statistics import Recording
+
+
+@dataclass(eq=False)
+class Blueprint:
+    """What is the same for all modules in one place of the network, such as `node[*].mac`."""
+
+    type: NedType
+    assignments: dict[str, Assignment]
+    constants: dict[str, Setting]
+    gates: dict[str, s.Gate]
+    recordings: list[Recording]
+    children: dict[tuple[str, NedType], Blueprint] = field(default_factory=dict)
+    type_choices: dict[str, Assignment] = field(default_factory=dict)
+
+
+class Module(Scope):
+    def __init__(
+        self,
+        place: Place,
+        blueprint: Blueprint,
+        parent: Module | None,
+        position: tuple[int, int] | None,
+        seed_set: int,
+    ) -> None:
+        self.name = place.name
+        self.path: str = f"{parent.path}.{place.name}" if parent else place.name
+        self.ancestry: list[Place] = [*parent.ancestry, place] if parent else [place]
+        self.blueprint = blueprint
+        self.type = blueprint.type
+        self.parent = parent
+        self.position = position  #: The index and the size of its vector.
+        self.seed_set = seed_set
+        self.values = dict(blueprint.constants)
+        self.children: dict[str, Module] = {}
+        self.vector_sizes: dict[str, int] = {}  #: Of submodules and of gates.
+        self.loop_variables: dict[str, int] = {}
+        self._evaluating: set[str] = set()
+
+    @cached_property
+    def rng(self) -> Rng:
+        return Rng.for_module(self.seed_set, self.path)
+
+    def ancestor(self, levels: int) -> Module:
+        module = self
+        for _ in range(levels):
+            if module.parent is None:
+                raise InputError("the network has no parent")
+            module = module.parent
+        return module
+
+    def walk(self) -> Iterator[Module]:
+        """Depth first, a parent before its children."""
+        yield self
+        for child in self.children.values():
+            yield from child.walk()
+
+    def setting(self, name: str) -> Setting:
+        if name not in self.values:
+            assignment = self.blueprint.assignments[name]
+            if name in self._evaluating:
+                raise InputError(f"{name} depends on itself", assignment.where)
+            self._evaluating.add(name)
+            try:
+                self.values[name] = self._evaluate(name, assignment)
+            except InputError as error:
+                raise error.at(assignment.where, name) from None
+        return self.values[name]
+
+    def _evaluate(self, name: str, assignment: Assignment) -> Setting:
+        declared = self.type.parameters[name]
+        value = evaluate(assignment.expression, self.ancestor(assignment.levels_up))
+        setting = to_setting(value, declared)
+        if not isinstance(setting, Formula) or declared.volatile:
+            return setting
+        try:
+            return int(setting(self.rng)) if declared.type == "int" else setting(self.rng)
+        except (ValueError, OverflowError) as error:
+            raise InputError(str(error)) from None
+
+    def origins(self, name: str) -> list[Location]:
+        """The ini lines from which a parameter has its value, directly or through other ones."""
+        assignment = self.blueprint.assignments.get(name)
+        if assignment is None or assignment.in_ini:
+            return [assignment.where] if assignment else []
+        return self.ancestor(assignment.levels_up).origins_of(assignment.expression)
+
+    def origins_of(self, expression: s.Expression) -> list[Location]:
+        owners = [
+            (self._owner(each.path[:-1]), each.path[-1].name) for each in references(expression)
+        ]
+        return [where for owner, name in owners for where in owner.origins(name)]
+
+    def lookup(self, reference: s.Reference) -> v.Value:
+        name = reference.path[-1].name
+        owner = self._owner(reference.path[:-1])
+        if name in owner.loop_variables:
+            return v.Number(owner.loop_variables[name])
+        declared = owner.type.parameters.get(name)
+        if declared is None:
+            if name == "index":
+                return owner._index()
+            if name == "typename":
+                return owner.type.name
+            if len(reference.path) == 1 and not (
+                self.parent and name in self.parent.type.parameters
+            ):
+                return super().lookup(reference)
+            hint = (
+                suggest(name, owner.type.parameters)
+                if len(reference.path) > 1
+                else f"; did you mean parent.{name}?"
+            )
+            raise InputError(f"{owner.path} has no parameter {name}{hint}")
+        setting = owner.setting(name)
+        if isinstance(setting, Formula):
+            return v.Number(v.Random(setting, declared.type == "int"), declared.unit)
+        return setting if isinstance(setting, str | bool) else v.Number(setting, declared.unit)
+
+    def ask(self, question: s.Operation) -> v.Value:
+        match question:
+            case s.Operation("parentIndex", ()):
+                return self.ancestor(1)._index()
+            case s.Operation("ancestorIndex", (levels,)):
+                return self.ancestor(v.as_integer(evaluate(levels, self)))._index()
+            case s.Operation("exists", (s.Reference(path),)):
+                return self.full_name(path[-1]) in self._owner(path[:-1]).children
+            case s.Operation("sizeof", (s.Reference(path),)):
+                owner, name = self._owner(path[:-1]), path[-1].name
+                if name in owner.vector_sizes:
+                    return v.Number(owner.vector_sizes[name])
+                raise InputError(f"{owner.path} has no vector {name} at this point")
+        raise InputError(f"{question.name}() does not take these arguments")
+
+    def full_name(self, selector: s.Selector) -> str:
+        if selector.element is None:
+            return selector.name
+        return f"{selector.name}[{v.as_integer(evaluate(selector.element, self))}]"
+
+    def child(self, name: str) -> Module:
+        if name not in self.children:
+            raise InputError(
+                f"{self.path} has no submodule {name} at this point{suggest(name, self.children)}"
+            )
+        return self.children[name]
+
+    def _owner(self, path: tuple[s.Selector, ...]) -> Module:
+        module = self
+        for step in path:
+            if step.name == "parent":
+                module = module.ancestor(1)
+            elif step.name != "this":
+                module = module.child(self.full_name(step))
+        return module
+
+    def _index(self) -> v.Number:
+        if self.position is None:
+            raise InputError(f"{self.path} is not in a vector, so it has no index")
+        return v.Number(self.position[0])

@@ -1,0 +1,220 @@
+"""Builds the network of one run: its modules, their values and their connections."""
+
+from __future__ import annotations
+
+import re
+
+from loraicn._native import Formula
+from loraicn.errors import InputError, Location, suggest
+from loraicn.model import limits
+from loraicn.model import syntax as s
+from loraicn.model.assignments import (
+    Assignment,
+    Place,
+    assign,
+    choose,
+    deep_assignments,
+    to_setting,
+)
+from loraicn.model.expressions import Scope, evaluate, needs_scope, references
+from loraicn.model.library import Library, NedType, resize
+from loraicn.model.literals import unquote
+from loraicn.model.module import Blueprint, Module
+from loraicn.model.options import seed_set_of
+from loraicn.model.parser import parse_expression
+from loraicn.model.patterns import pattern
+from loraicn.model.settings import Settings
+from loraicn.model.statistics import recordings_of
+from loraicn.model.sweep import Run
+from loraicn.model.values import as_bool, as_integer, as_string
+from loraicn.model.wiring import Wiring
+
+
+class Network:
+    def __init__(self, run: Run, library: Library) -> None:
+        self.run = run
+        self.settings = Settings(run.entries)
+        self.wiring = Wiring()
+        self._library = library
+        self._seed_set = seed_set_of(run)
+        self.size = 0  #: In modules.
+        # The elements of a vector share one blueprint, unless some pattern tells them apart.
+        self._shares_blueprints = not self.settings.tells_indices_apart
+
+        ned = _network_type(run, library)
+        place = Place(ned.name.rpartition(".")[2], ned, None)
+        self.root = Module(
+            place, self._blueprint([place], ned, place.name), None, None, self._seed_set
+        )
+        self._evaluate(self.root)
+        self._build_inside(self.root)
+
+    def find(self, path: str, start: Module) -> Module | None:
+        """A full path, or one that climbs from `start` with `^`."""
+        module: Module | None = start if path[:1] in ("^", "") else self.root
+        for step in path.split(".")[0 if path[:1] == "^" else 1 :]:
+            module = module and (module.parent if step == "^" else module.children.get(step))
+        return module
+
+    def blame(self, origins: list[Location]) -> Location:
+        """The line to point at: one that the user wrote, rather than one in an included file."""
+        own = str(self.run.sweep.ini.path)
+        preferred = [where for where in origins if where.file == own or not where.line]
+        network = self.run.option("network")
+        return next(iter(preferred + origins), network.where if network else Location(own))
+
+    def _blueprint(self, ancestry: list[Place], ned: NedType, path: str) -> Blueprint:
+        assignments = assign(ancestry, ned, path, self.settings)
+        constants = {}
+        for name, assignment in assignments.items():
+            if not needs_scope(assignment.expression):
+                try:
+                    setting = to_setting(
+                        evaluate(assignment.expression, Scope()), ned.parameters[name]
+                    )
+                except InputError as error:
+                    raise error.at(assignment.where, name) from None
+                if not isinstance(setting, Formula):
+                    constants[name] = setting
+        declaration = ancestry[-1].declaration
+        body = declaration.body if declaration else s.Body()
+        if any(
+            pattern(each.name).tells_indices_apart for each in (*ned.patterns, *body.parameters)
+        ):
+            self._shares_blueprints = False
+        gates = ned.gates | {gate.name: resize(gate, ned) for gate in body.gates}
+        return Blueprint(
+            ned, assignments, constants, gates, recordings_of(ned, path, self.settings)
+        )
+
+    def _evaluate(self, module: Module) -> None:
+        for name in module.blueprint.assignments:
+            if name not in module.values:
+                module.setting(name)
+        for name, gate in module.blueprint.gates.items():
+            if gate.is_vector:
+                module.vector_sizes[name] = (
+                    self._size(gate.size, module, gate.where, name) if gate.size else 0
+                )
+
+    # As in OMNeT++: all submodules, then their connections, and only then what is inside them.
+    def _build_inside(self, compound: Module) -> None:
+        for declaration, file in compound.type.submodules:
+            try:
+                self._add_submodules(compound, declaration, file)
+            except InputError as error:
+                raise error.at(declaration.where, declaration.name) from None
+        self.wiring.connect_inside(compound)
+        for child in compound.children.values():
+            if child.type.kind != "simple":
+                self._build_inside(child)
+
+    def _size(self, size: s.Expression, scope: Module, where: Location, name: str) -> int:
+        count = as_integer(evaluate(size, scope))
+        if not 0 <= count <= limits.VECTOR_SIZE:
+            cause = f"there would be {count:,} of {name}, but the limits are 0 and {limits.VECTOR_SIZE:,}"
+            raise InputError(cause, self.blame([*scope.origins_of(size), where]))
+        return count
+
+    def _add_submodules(self, compound: Module, declaration: s.Submodule, file: s.NedFile) -> None:
+        condition = declaration.condition
+        # `if typename != ""` is decided when the type is chosen.
+        about_type = condition and any(
+            each.path[-1].name == "typename" for each in references(condition)
+        )
+        if condition and not about_type and not as_bool(evaluate(condition, compound)):
+            return
+        if len(compound.ancestry) > limits.MODULE_DEPTH:
+            raise InputError(f"modules are nested deeper than the limit of {limits.MODULE_DEPTH}")
+        positions: list[tuple[int, int] | None] = [None]
+        if declaration.size:
+            size = self._size(declaration.size, compound, declaration.where, declaration.name)
+            compound.vector_sizes[declaration.name] = size
+            positions = [(index, size) for index in range(size)]
+
+        declared_type = self._library.qualify(declaration.type_name, file, declaration.where)
+        for position in positions:
+            name = f"{declaration.name}[{position[0]}]" if position else declaration.name
+            ned = (
+                self._chosen_type(compound, Place(name, None, declaration), declared_type)
+                if declaration.is_chosen
+                else self._library.type(declared_type)
+            )
+            if ned and not ned.has("displayOnly"):
+                self._add(compound, Place(name, ned, declaration), ned, position)
+
+    def _add(
+        self, compound: Module, place: Place, ned: NedType, position: tuple[int, int] | None
+    ) -> None:
+        if ned.kind not in ("simple", "module", "network"):
+            raise InputError(f"{ned.name} is a {ned.kind}, which cannot be a submodule")
+        self.size += 1
+        if self.size > limits.MODULES:
+            raise InputError(f"the network has more than the limit of {limits.MODULES:,} modules")
+        known, key = compound.blueprint.children, (self._key(place), ned)
+        if key not in known or not self._shares_blueprints:
+            known[key] = self._blueprint(
+                [*compound.ancestry, place], ned, f"{compound.path}.{place.name}"
+            )
+        module = compound.children[place.name] = Module(
+            place, known[key], compound, position, self._seed_set
+        )
+        self._evaluate(module)
+
+    def _key(self, place: Place) -> str:
+        return place.name.partition("[")[0]
+
+    def _chosen_type(self, compound: Module, place: Place, interface: str) -> NedType | None:
+        """Nothing, if the name of the type is empty."""
+        known, key = compound.blueprint.type_choices, self._key(place)
+        if key not in known or not self._shares_blueprints:
+            known[key] = self._type_choice(compound, place)
+        choice = known[key]
+        scope = compound.ancestor(choice.levels_up - 1)
+        try:
+            name = as_string(evaluate(choice.expression, scope))
+            return self._library.implementation(name, interface) if name else None
+        except InputError as error:
+            origins = (
+                [choice.where]
+                if choice.in_ini
+                else [*scope.origins_of(choice.expression), choice.where]
+            )
+            raise error.at(origins[0], "typename") from None
+
+    def _type_choice(self, compound: Module, place: Place) -> Assignment:
+        assert place.declaration
+        given, where = place.declaration.choice, place.declaration.where
+        chosen = Assignment(given.expression, where, given.is_default, 1) if given else None
+        chosen = choose(deep_assignments([*compound.ancestry, place], "typename"), chosen)
+        fixed_at = chosen.where if chosen and not chosen.is_default else None
+        if entry := self.settings.parameter(f"{compound.path}.{place.name}", "typename", fixed_at):
+            bare = re.fullmatch(r"[\w.]*", entry.value)
+            try:
+                expression = s.Literal(entry.value) if bare else parse_expression(entry.value)
+            except InputError as error:
+                raise error.at(entry.where, entry.key) from None
+            return Assignment(expression, entry.where, levels_up=1, in_ini=True)
+        if chosen is None:
+            raise InputError(f"it has no type; set {compound.path}.{place.name}.typename")
+        return chosen
+
+
+def _network_type(run: Run, library: Library) -> NedType:
+    entry = run.option("network")
+    if entry is None:
+        others = [name for name in run.sweep.ini.configs() if name != run.sweep.config]
+        hint = f", or choose one of {', '.join(others)} with -c" if others else ""
+        cause = f"{run.sweep.config} has no network; add network = loraicn.networks.Star{hint}"
+        raise InputError(cause, Location(str(run.sweep.ini.path)))
+    name, networks = unquote(entry.value), library.names("network")
+    folder = run.sweep.ini.path.resolve().parent
+    for candidate in networks:
+        # A short name is looked up in the package of the ini file's own folder.
+        if candidate == name or (
+            candidate.endswith(f".{name}") and library.folder_of(candidate) == folder
+        ):
+            return library.type(candidate)
+    in_full = [each for each in networks if each.lower().endswith(f".{name.lower()}")]
+    hint = f"; did you mean {in_full[0]}?" if in_full else suggest(name, networks)
+    raise InputError(f"there is no network {name}{hint}", entry.where)

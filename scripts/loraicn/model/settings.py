@@ -1,0 +1,71 @@
+"""Finds the ini entry for a path, and remembers which entries were of any use."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from loraicn.errors import InputError, Location
+from loraicn.model.ini import Entry
+from loraicn.model.literals import unquote
+from loraicn.model.patterns import last_part, pattern
+
+
+@dataclass
+class Usage:
+    """What became of the parameter entries, over one run or several."""
+
+    applied: set[Location] = field(default_factory=set)
+    hidden_by: dict[Location, Entry] = field(default_factory=dict)
+    fixed_at: dict[Location, Location] = field(default_factory=dict)
+    #: For each parameter name in the network, one path that has it.
+    paths: dict[str, str] = field(default_factory=dict)
+
+    def add(self, other: Usage) -> None:
+        self.applied |= other.applied
+        self.hidden_by |= other.hidden_by
+        self.fixed_at |= other.fixed_at
+        self.paths |= other.paths
+
+
+class Settings:
+    def __init__(self, entries: Sequence[Entry]) -> None:
+        self._entries = [(entry, last_part(entry.key)) for entry in entries if "." in entry.key]
+        self._by_name: dict[str, list[Entry]] = {}
+        self.usage = Usage()
+        self.tells_indices_apart = any(
+            pattern(entry.key).tells_indices_apart for entry, _ in self._entries
+        )
+
+    def _matching(self, path: str, name: str) -> list[Entry]:
+        if name not in self._by_name:
+            is_option = "-" in name or name == "typename"
+            self._by_name[name] = [
+                entry
+                for entry, last in self._entries
+                if last == name or (not is_option and not last.isidentifier() and "-" not in last)
+            ]
+        return [each for each in self._by_name[name] if pattern(each.key).matches(f"{path}.{name}")]
+
+    def parameter(self, path: str, name: str, fixed_at: Location | None = None) -> Entry | None:
+        """The first match. There is none for a parameter that NED has fixed."""
+        self.usage.paths.setdefault(name, path)
+        matches = self._matching(path, name)
+        if fixed_at:
+            self.usage.fixed_at |= {each.where: fixed_at for each in matches}
+        if fixed_at or not matches:
+            return None
+        self.usage.applied.add(matches[0].where)
+        self.usage.hidden_by |= {each.where: matches[0] for each in matches[1:]}
+        return matches[0]
+
+    def option(self, path: str, name: str) -> Entry | None:
+        return next(iter(self._matching(path, name)), None)
+
+    def enabled(self, path: str, name: str) -> bool:
+        """A per-object option that is true unless an entry says otherwise."""
+        entry = self.option(path, name)
+        value = unquote(entry.value) if entry else "true"
+        if entry and value not in ("true", "false", "yes", "no", "on", "off", "default"):
+            raise InputError(f"{entry.key} must be true or false", entry.where)
+        return value not in ("false", "no", "off")

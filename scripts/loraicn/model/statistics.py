@@ -1,0 +1,81 @@
+"""Which results a module records: its `@statistic` properties, as the ini file adjusts them."""
+
+from typing import NamedTuple
+
+from loraicn.errors import UnsupportedError
+from loraicn.model.library import NedType
+from loraicn.model.literals import unquote
+from loraicn.model.settings import Settings
+from loraicn.model.syntax import Property
+
+SCALAR_RECORDERS = ("count", "sum", "mean", "min", "max", "last", "timeavg", "p50", "p95")
+HISTOGRAM_RECORDERS = frozenset(("p50", "p95", "distribution"))
+
+
+class Recording(NamedTuple):
+    name: str
+    signal: str
+    scalars: tuple[str, ...]
+    distribution: bool
+    vector: bool
+    title: str
+    unit: str
+    interpolation: str
+
+    @property
+    def needs_histogram(self) -> bool:
+        return self.distribution or not HISTOGRAM_RECORDERS.isdisjoint(self.scalars)
+
+
+def recordings_of(ned: NedType, path: str, settings: Settings) -> list[Recording]:
+    found = (
+        _recording(each, f"{path}.{each.label}", settings) for each in ned.labelled("statistic")
+    )
+    return [each for each in found if each.scalars or each.distribution or each.vector]
+
+
+def _recording(statistic: Property, path: str, settings: Settings) -> Recording:
+    signal = statistic.first("source") or statistic.label
+    if not signal.isidentifier():
+        raise UnsupportedError(
+            f"the source {signal}, which is not a plain signal,", statistic.where
+        )
+    modes = (
+        _modes(statistic, path, settings) if settings.enabled(path, "statistic-recording") else []
+    )
+
+    def records(mode: str, option: str) -> bool:
+        return mode in modes and settings.enabled(f"{path}:{mode}", option)
+
+    return Recording(
+        statistic.label,
+        signal,
+        tuple(mode for mode in SCALAR_RECORDERS if records(mode, "scalar-recording")),
+        records("distribution", "scalar-recording"),
+        records("vector", "vector-recording"),
+        statistic.first("title"),
+        statistic.first("unit"),
+        statistic.first("interpolationmode"),
+    )
+
+
+def _modes(statistic: Property, path: str, settings: Settings) -> list[str]:
+    """`default`, `all`, a list, or changes such as `+vector,-max`."""
+    listed = statistic.values.get("record", [])
+    named = {
+        "default": [mode for mode in listed if not mode.endswith("?")],
+        "all": [mode.rstrip("?") for mode in listed],
+    }
+    entry = settings.option(path, "result-recording-modes")
+    words = [word.strip() for word in unquote(entry.value).split(",")] if entry else ["default"]
+    modes = list(named["default"]) if words[0][:1] in ("+", "-") and words[0] != "-" else []
+    for word in filter(None, words):
+        affected = named.get(word.lstrip("+-"), [word.lstrip("+-")])
+        modes = [mode for mode in modes if mode not in affected] + (
+            [] if word[0] == "-" else affected
+        )
+    for mode in modes:
+        if mode not in (*SCALAR_RECORDERS, "distribution", "vector"):
+            where = entry.where if entry and mode not in named["all"] else statistic.where
+            raise UnsupportedError(f"the recorder {mode}", where)
+    return modes

@@ -1,0 +1,91 @@
+"""A study: one configuration of an ini file, with the NED types that it can use."""
+
+from __future__ import annotations
+
+import functools
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+from loraicn import paths
+from loraicn.errors import InputError, Location, UnsupportedError
+from loraicn.model.ini import COMMAND_LINE, GENERAL, Entry, IniFile, parse_entry
+from loraicn.model.keys import check_names
+from loraicn.model.library import Library
+from loraicn.model.literals import quote, unquote
+from loraicn.model.patterns import last_part
+from loraicn.model.sweep import Sweep
+
+
+@dataclass(frozen=True)
+class Request:
+    """All that it takes to load a study, also in another process."""
+
+    ini: Path
+    config: str = GENERAL
+    overrides: tuple[str, ...] = ()  #: `KEY=VALUE`, ahead of every line of the file.
+
+
+class Study:
+    def __init__(self, request: Request) -> None:
+        self.request = request
+        self.ini = IniFile(request.ini)
+        self.overrides = [
+            parse_entry(text, Location(f"{COMMAND_LINE} {text}"), COMMAND_LINE)
+            for text in request.overrides
+        ]
+        self.overrides = [self._with_quotes(entry) for entry in self.overrides]
+        self.sweep = Sweep(self.ini, request.config, self.overrides)
+
+    @functools.cached_property
+    def ned_roots(self) -> list[Path]:
+        """Our own NED files, the `ned-path`, and the ini file's folder if it holds NED files."""
+        entries = [
+            *self.overrides,
+            *(e for s in self.ini.chain(self.request.config) for e in s.entries),
+        ]
+        roots = [paths.NED]
+        if entry := next((each for each in entries if each.key == "ned-path"), None):
+            for folder in filter(None, re.split(r"\s*[;:]\s*", unquote(entry.value))):
+                root = entry.path(folder).resolve()
+                # A copy of our own NED files would declare every type twice.
+                if root.is_dir() and not (root / "loraicn" / "base" / "Component.ned").exists():
+                    roots.append(root)
+        folder = self.ini.path.resolve().parent
+        if any(folder.glob("*.ned")) and not paths.NED.is_relative_to(folder):
+            roots.append(folder)
+        unique = list(dict.fromkeys(roots))
+        return [each for each in unique if not any(other in each.parents for other in unique)]
+
+    @functools.cached_property
+    def library(self) -> Library:
+        return Library(self.ned_roots)
+
+    def check_keys(self) -> None:
+        if foreign := self.library.foreign_import():
+            raise UnsupportedError(f"a NED file that imports {foreign[0]}", foreign[1])
+        check_names(self.sweep, {each.name for each in self.library.declarations()})
+
+    def _with_quotes(self, entry: Entry) -> Entry:
+        """A shell strips the quotes from `--set **.dataVia="cap"`; this puts them back."""
+        if (
+            "." not in entry.key
+            or not re.fullmatch(r"[A-Za-z/][\w/ -]*|\d/\d", entry.value)
+            or entry.value == "default"
+        ):
+            return entry
+        name = last_part(entry.key)
+        types = {each.type for each in self.library.declarations() if each.name == name}
+        return entry._replace(value=quote(entry.value)) if types == {"string"} else entry
+
+
+def default_config(ini: Path) -> str:
+    """General, unless it cannot run and only one other configuration can."""
+    file = IniFile(ini)
+    others = [name for name in file.configs() if name != GENERAL]
+    general = file.sections[GENERAL]
+    if not others or (general.find("network") and not general.is_abstract):
+        return GENERAL
+    if len(others) > 1:
+        raise InputError(f"choose a configuration with -c: {', '.join(others)}", Location(str(ini)))
+    return others[0]

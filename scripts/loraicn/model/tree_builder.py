@@ -1,0 +1,213 @@
+"""Turns the rules of ned.lark into the classes of syntax.py."""
+
+from typing import Any
+
+from lark import Token, Transformer, v_args
+
+from loraicn.errors import InputError, Location
+from loraicn.model import syntax as s
+from loraicn.model.literals import parse_property, parse_quantity, unquote
+
+_BODY_LISTS = {
+    s.Parameter: "parameters",
+    s.Property: "properties",
+    s.Gate: "gates",
+    s.TypeDeclaration: "inner_types",
+    s.Submodule: "submodules",
+    s.Connection: "connections",
+    s.Group: "connections",
+}
+Step = tuple[s.Selector, str, int]
+Guards = list[s.Loop | s.Expression]
+
+
+def _first(_self: object, child: Any) -> Any:
+    return child
+
+
+def _word(_self: object, token: Token) -> str:
+    return str(token)
+
+
+def _list(_self: object, *children: Any) -> list[Any]:
+    return list(children)
+
+
+@v_args(inline=True)
+class TreeBuilder(Transformer[Token, Any]):
+    """Each method has the name of a rule, and gets that rule's parts."""
+
+    file_name = ""
+
+    value = condition = _first
+    kind = parameter_type = direction = _word
+    extends = like = properties = guards = size = _list
+
+    def _at(self, token: Token) -> Location:
+        return Location(self.file_name, token.line or 0)
+
+    def file(self, *declarations: Any) -> s.NedFile:
+        file = s.NedFile()
+        for declaration in declarations:
+            match declaration:
+                case s.TypeDeclaration():
+                    file.types.append(declaration)
+                case ("package", name):
+                    file.package = name
+                case ("import", name):
+                    file.imports.append(name)
+        return file
+
+    def package(self, name: str) -> tuple[str, str]:
+        return "package", name
+
+    def import_(self, name: str) -> tuple[str, str]:
+        return "import", str(name)
+
+    def dotted(self, *names: Token) -> str:
+        return ".".join(names)
+
+    def type(
+        self, kind: str, name: Token, extends: list[str], like: list[str], body: s.Body
+    ) -> s.TypeDeclaration:
+        return s.TypeDeclaration(kind, str(name), self._at(name), extends, like, body)
+
+    def body(self, *items: Any) -> s.Body:
+        body = s.Body(allows_unconnected=any(item is True for item in items))
+        for item in items:
+            if item is not True:
+                getattr(body, _BODY_LISTS[item.__class__]).append(item)
+        return body
+
+    inner_body = body
+
+    def allow_unconnected(self) -> bool:
+        return True
+
+    def declaration(self, volatile: Token | None, kind: str, *rest: Any) -> s.Parameter:
+        parameter = self.assignment(*rest)
+        parameter.type, parameter.volatile = kind, volatile is not None
+        return parameter
+
+    def assignment(
+        self,
+        name: Token,
+        before: list[s.Property],
+        assigned: tuple[s.Given, list[s.Property]] | None = None,
+    ) -> s.Parameter:
+        given, after = assigned or (None, [])
+        return s.Parameter(str(name), self._at(name), given, before + after)
+
+    def fixed(
+        self, value: s.Expression, after: list[s.Property]
+    ) -> tuple[s.Given, list[s.Property]]:
+        return self.fixed_choice(value), after
+
+    def default(
+        self, value: s.Expression, after: list[s.Property]
+    ) -> tuple[s.Given, list[s.Property]]:
+        return self.default_choice(value), after
+
+    def fixed_choice(self, value: s.Expression) -> s.Given:
+        return s.Given(value, is_default=False)
+
+    def default_choice(self, value: s.Expression) -> s.Given:
+        return s.Given(value, is_default=True)
+
+    def property(self, text: Token) -> s.Property:
+        return parse_property(text, self._at(text))
+
+    def gate(
+        self,
+        direction: str | None,
+        name: Token,
+        size: list[s.Expression | None] | None,
+        properties: list[s.Property],
+    ) -> s.Gate:
+        return s.Gate(
+            str(name),
+            self._at(name),
+            direction or "",
+            bool(size),
+            size[0] if size else None,
+            properties,
+        )
+
+    def chosen_type(self, choice: s.Given | None, interface: str) -> tuple[s.Given | None, str]:
+        return choice, interface
+
+    def submodule(
+        self,
+        name: Token,
+        size: list[s.Expression | None] | None,
+        kind: str | tuple[s.Given | None, str],
+        condition: s.Expression | None,
+        body: s.Body | None = None,
+    ) -> s.Submodule:
+        choice, type_name = (None, kind) if isinstance(kind, str) else kind
+        count = size[0] if size else None
+        chosen = not isinstance(kind, str)
+        return s.Submodule(
+            str(name), self._at(name), count, type_name, chosen, choice, condition, body or s.Body()
+        )
+
+    def step(self, name: Token, element: s.Expression | None, half: Token | None) -> Step:
+        return s.Selector(str(name), element), str(half or ""), name.line or 0
+
+    def end(self, *parts: Any) -> tuple[s.End, int]:
+        *modules, (gate, half, line), appends = parts
+        return s.End(modules[0][0] if modules else None, gate, half, appends is not None), line
+
+    def channel(self, *_parts: Any) -> bool:
+        return True
+
+    def connection(
+        self,
+        left: tuple[s.End, int],
+        arrow: Token,
+        channel: bool | None,
+        _arrow: Token | None,
+        right: tuple[s.End, int],
+        guards: Guards | None,
+    ) -> s.Connection:
+        source, target = (right[0], left[0]) if arrow == "<--" else (left[0], right[0])
+        where = Location(self.file_name, left[1])
+        return s.Connection(source, target, arrow == "<-->", bool(channel), guards or [], where)
+
+    def group(self, guards: Guards, *connections: s.Connection) -> s.Group:
+        return s.Group(guards, list(connections))
+
+    def loop(self, variable: Token, first: s.Expression, last: s.Expression) -> s.Loop:
+        return s.Loop(str(variable), first, last)
+
+    def choice(self, *operands: s.Expression) -> s.Operation:
+        return s.Operation("?", operands)
+
+    def binary(self, left: s.Expression, operator: Token, right: s.Expression) -> s.Operation:
+        return s.Operation(str(operator), (left, right))
+
+    def unary(self, operator: Token, operand: s.Expression) -> s.Operation:
+        return s.Operation("negate" if operator == "-" else "!", (operand,))
+
+    def call(self, name: Token, *operands: s.Expression | None) -> s.Operation:
+        return s.Operation(str(name), tuple(each for each in operands if each is not None))
+
+    def structure(self, *_parts: Any) -> s.Operation:
+        return s.Operation("structure", ())
+
+    def quantity(self, text: Token) -> s.Literal:
+        try:
+            return parse_quantity(text)
+        except InputError as error:
+            raise (error.at(self._at(text)) if self.file_name else error) from None
+
+    def string(self, text: Token) -> s.Literal:
+        return s.Literal(unquote(str(text)))
+
+    def selector(self, name: Token, element: s.Expression | None) -> s.Selector:
+        return s.Selector(str(name), element)
+
+    def reference(self, *path: s.Selector) -> s.Expression:
+        if len(path) == 1 and path[0].name in ("true", "false"):
+            return s.Literal(path[0].name == "true")
+        return s.Reference(path)

@@ -1,0 +1,96 @@
+"""The share of items delivered within a time. A lost item takes for ever."""
+
+from __future__ import annotations
+
+import itertools
+from collections import Counter
+from pathlib import Path
+
+import pandas as pd
+from matplotlib.figure import Figure
+
+from loraicn.errors import InputError
+from loraicn.plots import selection, style
+from loraicn.results.folder import stored_runs
+from loraicn.results.reader import read_scalar_file
+
+_DASHES = ("-", "--", "-.", ":")
+_MAX_CURVES = 8
+
+
+def cdf(
+    results: str | Path,
+    output: str | Path | None = None,
+    *,
+    by: str | None = None,
+    where: selection.Where | None = None,
+    log: bool = False,
+) -> Figure:
+    """A curve for each value of `by`, and a panel for each combination of the other variables.
+
+    A curve pools its repetitions, and ends at their success ratio.
+    """
+    table = selection.load(results, where)
+    table = table[(table["status"] == "ok") & (table["items"] > 0)]
+    if table.empty:
+        raise InputError("no run has any items")
+    varying = selection.distinguishing(table, [])
+    if by is not None:
+        curves_by = [selection.variable(table, by)]
+    else:
+        curves_by = (
+            varying if len(list(selection.groups(table, varying))) <= _MAX_CURVES else varying[-1:]
+        )
+    groups = list(selection.groups(table, selection.distinguishing(table, curves_by)))
+    files = {(run.config, run.number): run.path for run in stored_runs(Path(results))}
+    looks = {name: i for i, (name, _) in enumerate(selection.groups(table, curves_by))}
+
+    with style.styled():
+        width = 3.4 if len(groups) > 1 else 5.0
+        figure, panels = style.panels(len(groups), width, 0.75 * width)
+        lines = {}
+        for axes, (title, rows) in zip(panels, groups, strict=True):
+            end = 1.05 * (rows["latency_max"].max() if rows["delivered"].any() else 1)
+            for name, runs in selection.groups(rows, curves_by):
+                times, shares = curve(
+                    [files[key] for key in zip(runs["config"], runs["run"], strict=True)], runs
+                )
+                look = looks[name]
+                (lines[name],) = axes.plot(
+                    [*times, end],
+                    [*shares, shares[-1]],
+                    color=style.COLOURS[look % len(style.COLOURS)],
+                    linestyle=_DASHES[look % len(_DASHES)],
+                    linewidth=1.4,
+                )
+            style.set_title(axes, title, width)
+            axes.set(xlabel="latency (s)", ylabel="share of items delivered", ylim=(0, 1.02))
+            if log:
+                axes.set_xscale("log")
+                axes.xaxis.set_major_formatter("{x:g}")
+                axes.xaxis.set_minor_formatter("")
+            axes.set_xlim(None if log else 0, end)
+            axes.grid(linewidth=0.3)
+            axes.spines[["top", "right"]].set_visible(False)
+        if curves_by:
+            per_row = max(1, int(figure.get_figwidth() * 13 / (max(map(len, lines)) + 8)))
+            figure.legend(
+                list(lines.values()), list(lines), loc="outside lower center", ncols=per_row
+            )
+    return style.save(figure, output)
+
+
+def curve(files: list[Path], runs: pd.DataFrame) -> tuple[list[float], list[float]]:
+    """The points at the edges of the latency histograms."""
+    up_to: Counter[float] = Counter()
+    for path in files:
+        for (lower, count), (upper, _) in itertools.pairwise(
+            read_scalar_file(path).bins("latency:distribution")
+        ):
+            if count:
+                up_to.update({lower: 0, upper: int(count)})
+    if up_to.total() != runs["delivered"].sum():
+        raise InputError("the runs did not record latency:distribution")
+    times = sorted(up_to) or [0.0]
+    items = int(runs["items"].sum())
+    return times, [count / items for count in itertools.accumulate(up_to[time] for time in times)]

@@ -1,0 +1,96 @@
+"""The columns of the table of runs, and the scalars that each is made from."""
+
+import math
+import re
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+Scalars = dict[str, list[float]]  #: By name, the values of all modules.
+
+
+class Column(NamedTuple):
+    title: str
+    unit: str  #: "%" marks a ratio from 0 to 1, which plots show in per cent.
+    compute: Callable[[Scalars], float]
+    is_count: bool = False
+    high_is_good: bool = False
+
+
+def _over(combine: Callable[[Sequence[float]], float], *names: str) -> Callable[[Scalars], float]:
+    def compute(scalars: Scalars) -> float:
+        values = [
+            value for name in names for value in scalars.get(name, []) if not math.isnan(value)
+        ]
+        return combine(values) if values else math.nan
+
+    return compute
+
+
+def _ratio(part: str, whole: str) -> Callable[[Scalars], float]:
+    return lambda scalars: _over(sum, part)(scalars) / (_over(sum, whole)(scalars) or math.nan)
+
+
+def _count(title: str, *names: str) -> Column:
+    return Column(title, "", _over(sum, *names), is_count=True)
+
+
+LOSSES = {
+    "lost_" + re.sub(r"(?<=.)([A-Z])", r"_\1", cause).lower(): f"lost{cause}:last"
+    for cause in (
+        "Collision", "TooWeak", "NotListening", "ChannelBusy", "QueueFull",
+        "BroadcastFull", "TooLarge", "NoRoute", "Aggregated", "Expired",
+    )
+}  # fmt: skip
+
+#: `status` stands between these and the rest.
+MAIN_COLUMNS = {
+    "items": _count("items created", "created:count"),
+    "delivered": _count("items delivered", "delivered:last")._replace(high_is_good=True),
+    "success": Column("success", "%", _ratio("delivered:last", "created:count"), high_is_good=True),
+    "latency_mean": Column("mean latency", "s", _over(max, "latency:mean")),
+    "latency_p50": Column("median latency", "s", _over(max, "latency:p50")),
+    "latency_p95": Column("95th percentile of latency", "s", _over(max, "latency:p95")),
+    "latency_max": Column("longest latency", "s", _over(max, "latency:max")),
+}
+FURTHER_COLUMNS = {
+    "under_way": _count("items under way at the end", "underWay:last"),
+    "lost_total": _count("items lost", *LOSSES.values()),
+    **{
+        name: _count(f"items lost: {name[5:].replace('_', ' ')}", scalar)
+        for name, scalar in LOSSES.items()
+    },
+    "frames_sent": _count("LoRa frames sent", "airtime:count"),
+    "frames_retried": _count("MAC retries", "frameRetried:count"),
+    "frames_collided": _count("frames that collided at a recipient", "frameCollided:count"),
+    "interests_retransmitted": _count(
+        "Interests repeated by consumers", "interestRetransmitted:count"
+    ),
+    "cap_queue_mean": Column(
+        "mean length of the fullest CAP queue", "", _over(max, "capQueueLength:timeavg")
+    ),
+    "cap_queue_max": Column(
+        "longest CAP queue", "", _over(max, "capQueueLength:max"), is_count=True
+    ),
+    "gts_queue_mean": Column(
+        "mean length of the fullest GTS queue", "", _over(max, "gtsQueueLength:timeavg")
+    ),
+    "gts_queue_max": Column(
+        "longest GTS queue", "", _over(max, "gtsQueueLength:max"), is_count=True
+    ),
+    "airtime_total": Column("airtime of all radios", "s", _over(sum, "airtime:sum")),
+    "duty_cycle": Column("highest duty cycle", "%", _over(max, "dutyCycle:last")),
+    "duty_cycle_load": Column(
+        "highest duty cycle over its limit", "", _over(max, "dutyCycleLoad:last")
+    ),
+    "multisuperframe_order": Column(
+        "MO", "", _over(max, "multisuperframeOrder:last"), is_count=True
+    ),
+    "run_length": Column("simulated time", "s", _over(max, "duration:last")),
+}
+COLUMNS = MAIN_COLUMNS | FURTHER_COLUMNS
+KEYS = ("config", "run", "repetition")
+
+
+def column_of_variable(name: str) -> str:
+    taken = name in COLUMNS or name in KEYS or name == "status"
+    return f"var_{name}" if taken or name.isdigit() else name

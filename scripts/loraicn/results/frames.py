@@ -1,0 +1,100 @@
+"""Results as pandas DataFrames."""
+
+from __future__ import annotations
+
+import re
+from collections import defaultdict
+from pathlib import Path
+
+import pandas as pd
+
+from loraicn.model.literals import unquote
+from loraicn.results.columns import (
+    COLUMNS,
+    FURTHER_COLUMNS,
+    KEYS,
+    MAIN_COLUMNS,
+    Scalars,
+    column_of_variable,
+)
+from loraicn.results.folder import Manifest, StoredRun, stored_runs
+from loraicn.results.reader import read_scalar_file, read_vectors
+
+
+def export(folder: str | Path) -> pd.DataFrame:
+    """One row for each run that has ended. `attrs["missing"]` counts the others."""
+    runs = stored_runs(Path(folder))
+    ended = [run for run in runs if run.state != "missing"]
+    variables = list(
+        dict.fromkeys(column_of_variable(name) for run in runs for name in run.variables)
+    )
+    table = pd.DataFrame(
+        map(_row, ended), columns=[*KEYS, *variables, *MAIN_COLUMNS, "status", *FURTHER_COLUMNS]
+    )
+    for name in variables:
+        table[name] = numbers_where_possible(table[name])
+    table = table.astype(
+        {name: "Int64" if column.is_count else float for name, column in COLUMNS.items()}
+    )
+    sweeps = Manifest.read(Path(folder)).sweeps.values()
+    units = {
+        column_of_variable(name): unit for sweep in sweeps for name, unit in sweep.units.items()
+    }
+    table.attrs = {"missing": len(runs) - len(ended), "units": units}
+    return table
+
+
+def scalars(folder: str | Path) -> pd.DataFrame:
+    """Every scalar of every run: config, run, module, name and value."""
+    rows = (
+        (run.config, run.number, *scalar)
+        for run in _done(folder)
+        for scalar in read_scalar_file(run.path).scalars()
+    )
+    return pd.DataFrame(rows, columns=["config", "run", "module", "name", "value"])
+
+
+def vectors(folder: str | Path, name: str | None = None) -> pd.DataFrame:
+    """The recorded vectors, or those of one name: config, run, module, name, time and value."""
+    rows = (
+        (run.config, run.number, *point)
+        for run in _done(folder)
+        if run.path.with_suffix(".vec").exists()
+        for point in read_vectors(run.path.with_suffix(".vec"))
+        if name in (None, point[1], point[1].removesuffix(":vector"))
+    )
+    return pd.DataFrame(rows, columns=["config", "run", "module", "name", "time", "value"])
+
+
+def variables_of(table: pd.DataFrame) -> list[str]:
+    return [name for name in table.columns if name not in COLUMNS and name not in (*KEYS, "status")]
+
+
+def numbers_where_possible(values: pd.Series[str]) -> pd.Series[str] | pd.Series[float]:
+    texts = values.dropna().astype(str)
+    if texts.map(lambda text: bool(re.fullmatch(r"-?(0|[1-9]\d{0,14})", text))).all():
+        return pd.to_numeric(values).astype("Int64" if values.isna().any() else "int64")
+    if texts.map(
+        lambda text: bool(re.fullmatch(r"-?(0|[1-9]\d*)(\.\d+)?([eE][-+]?\d+)?", text))
+    ).all():
+        return values.astype(float)
+    return values
+
+
+def _done(folder: str | Path) -> list[StoredRun]:
+    return [run for run in stored_runs(Path(folder)) if run.state == "done"]
+
+
+def _row(run: StoredRun) -> dict[str, object]:
+    row: dict[str, object] = {"config": run.config, "run": run.number, "repetition": run.repetition}
+    row |= {column_of_variable(name): unquote(value) for name, value in run.variables.items()}
+    if run.state == "failed":
+        return row | {"status": "failed"}
+    values: Scalars = defaultdict(list)
+    for _, name, value in read_scalar_file(run.path).scalars():
+        values[name].append(value)
+    if "unschedulable" in values:
+        return row | {"status": "unschedulable"}
+    return (
+        row | {"status": "ok"} | {name: column.compute(values) for name, column in COLUMNS.items()}
+    )

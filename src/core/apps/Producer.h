@@ -1,0 +1,28 @@
+// SPDX-License-Identifier: MIT
+#pragma once
+
+#include "core/apps/App.h"
+
+namespace loraicn {
+
+/// Answers every Interest under its prefix at once.
+class Producer : public App {
+public:
+    using App::App;
+
+    void start() override;
+
+protected:
+    const Name& prefix() const { return prefix_; }
+    Data produce(Name name) const { return {std::move(name), Bytes(payloadSize_, '\0')}; }
+
+private:
+    void onInterest(const Interest& interest, const Item& item) override {
+        put(produce(interest.name), item);
+    }
+
+    const Name prefix_ = parameters().parsed("prefix", Name::fromUri);
+    const std::size_t payloadSize_ = parameters().integer("payloadSize", 0, 1 << 20);
+};
+
+}  // namespace loraicn

@@ -1,0 +1,130 @@
+// SPDX-License-Identifier: MIT
+#include "core/icn/Name.h"
+
+#include <cctype>
+#include <charconv>
+#include <iomanip>
+
+#include "core/icn/Tlv.h"
+#include "core/kernel/Errors.h"
+#include "core/kernel/Text.h"
+
+namespace loraicn {
+namespace {
+
+constexpr std::string_view kSequenceMark = "seq=";
+constexpr std::uint32_t kLongestRange = 1'000'000;
+
+std::uint32_t parseNumber(std::string_view digits, int base = 10) {
+    std::uint32_t number = 0;
+    const auto [end, error] =
+        std::from_chars(digits.data(), digits.data() + digits.size(), number, base);
+    if (error != std::errc{} || end != digits.data() + digits.size())
+        throw DecodeError(text('"', digits, "\" is not a number"));
+    return number;
+}
+
+Bytes unescape(std::string_view component) {
+    Bytes bytes;
+    for (std::size_t i = 0; i < component.size(); ++i) {
+        if (component[i] == '%') {
+            bytes += static_cast<char>(parseNumber(component.substr(i + 1, 2), 16));
+            i += 2;
+        } else {
+            bytes += component[i];
+        }
+    }
+    return bytes;
+}
+
+std::string escape(BytesView component) {
+    std::string escaped;
+    for (const char& byte : component) {
+        const bool plain = std::isalnum(static_cast<unsigned char>(byte)) != 0 ||
+                           std::string_view("-._~").find(byte) != std::string_view::npos;
+        escaped += plain ? std::string(1, byte) : '%' + toHex({&byte, 1});
+    }
+    return escaped;
+}
+
+void expand(const std::string& pattern, std::vector<Name>& names) {
+    const auto open = pattern.find('{');
+    if (open == std::string::npos) {
+        if (names.size() >= kLongestRange) throw DecodeError("more than a million names");
+        names.push_back(Name::fromUri(pattern));
+        return;
+    }
+    const auto dots = pattern.find("..", open);
+    const auto close = pattern.find('}', open);
+    if (close == std::string::npos || dots > close)
+        throw DecodeError(text('"', pattern, "\" needs a range like {001..14}"));
+    const std::string first = pattern.substr(open + 1, dots - open - 1);
+    const std::uint64_t last = parseNumber(pattern.substr(dots + 2, close - dots - 2));
+    if (last < parseNumber(first))
+        throw DecodeError(text("the range in \"", pattern, "\" is empty"));
+    for (std::uint64_t number = parseNumber(first); number <= last; ++number)
+        expand(text(pattern.substr(0, open), std::setfill('0'),
+                    std::setw(static_cast<int>(first.size())), number, pattern.substr(close + 1)),
+               names);
+}
+
+}  // namespace
+
+Name Name::fromUri(const std::string& uri) {
+    if (!uri.starts_with('/'))
+        throw DecodeError(text("the name \"", uri, "\" must start with a slash"));
+    Name name;
+    for (const std::string& component : split(uri, "/")) {
+        if (component.starts_with(kSequenceMark))
+            name = name.withSequence(parseNumber(component.substr(kSequenceMark.size())));
+        else
+            tlv::append(name.wire_, tlv::kGenericComponent, unescape(component));
+    }
+    return name;
+}
+
+Name Name::fromWire(BytesView components) {
+    for (tlv::Reader reader(components); !reader.done();) reader.element();
+    Name name;
+    name.wire_ = components;
+    return name;
+}
+
+std::string Name::uri() const {
+    std::string uri;
+    for (tlv::Reader reader(wire_); !reader.done();) {
+        const auto [type, value] = reader.element();
+        if (type == tlv::kGenericComponent)
+            uri += '/' + escape(value);
+        else if (type == tlv::kSequenceComponent)
+            uri += text('/', kSequenceMark, readBigEndian(value));
+        else
+            uri += text('/', type, '=', escape(value));
+    }
+    return uri.empty() ? "/" : uri;
+}
+
+Name Name::withSequence(std::uint32_t sequence) const {
+    Name longer = *this;
+    tlv::appendInteger(longer.wire_, tlv::kSequenceComponent, sequence, 4);
+    return longer;
+}
+
+Name Name::commonPrefix(const Name& other) const {
+    Name prefix;
+    for (tlv::Reader reader(wire_); !reader.done();) {
+        reader.element();
+        const BytesView longer = wire().substr(0, wire_.size() - reader.rest().size());
+        if (!other.wire().starts_with(longer)) break;
+        prefix.wire_ = longer;
+    }
+    return prefix;
+}
+
+std::vector<Name> parseNames(const std::string& list) {
+    std::vector<Name> names;
+    for (const std::string& pattern : split(list)) expand(pattern, names);
+    return names;
+}
+
+}  // namespace loraicn

@@ -1,0 +1,30 @@
+// SPDX-License-Identifier: MIT
+#include "core/icn/Packet.h"
+
+#include <array>
+
+namespace loraicn {
+
+const Name& nameOf(const Packet& packet) {
+    if (const auto* interest = std::get_if<Interest>(&packet)) return interest->name;
+    if (const auto* data = std::get_if<Data>(&packet)) return data->name;
+    if (const auto* indication = std::get_if<Indication>(&packet)) return indication->name;
+    return std::get<Nack>(packet).interest.name;
+}
+
+std::string labelOf(const Packet& packet) {
+    constexpr std::array kKinds{"Interest ", "Data ", "Indication ", "NACK "};
+    return kKinds.at(packet.index()) + nameOf(packet).uri();
+}
+
+void describePacket(const Packet& packet, Fields& fields) {
+    fields.add("name", nameOf(packet));
+    if (const auto* interest = std::get_if<Interest>(&packet)) {
+        fields.add("nonce", interest->nonce);
+        if (interest->lifetime != kNever) fields.add("lifetime", interest->lifetime);
+    } else if (const auto* data = std::get_if<Data>(&packet)) {
+        fields.add("content", toHex(data->content));
+    }
+}
+
+}  // namespace loraicn

@@ -1,0 +1,50 @@
+// SPDX-License-Identifier: MIT
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <variant>
+
+#include "core/icn/Name.h"
+#include "core/kernel/Fields.h"
+#include "core/kernel/Time.h"
+
+namespace loraicn {
+
+struct Interest {
+    Name name;
+    std::uint32_t nonce = 0;
+    Time lifetime = kNever;  ///< With kNever the field is left out, and each forwarder decides.
+
+    bool operator==(const Interest&) const = default;
+};
+
+struct Data {
+    Name name;
+    Bytes content;
+
+    bool operator==(const Data&) const = default;
+};
+
+/// A producer's notice that it has Data of this name, to be fetched by an Interest.
+struct Indication {
+    Name name;
+    std::uint32_t nonce = 0;
+
+    bool operator==(const Indication&) const = default;
+};
+
+/// An Interest sent back because it has no route (NDNLPv2).
+struct Nack {
+    Interest interest;
+
+    bool operator==(const Nack&) const = default;
+};
+
+using Packet = std::variant<Interest, Data, Indication, Nack>;
+
+const Name& nameOf(const Packet& packet);
+std::string labelOf(const Packet& packet);
+void describePacket(const Packet& packet, Fields& fields);
+
+}  // namespace loraicn

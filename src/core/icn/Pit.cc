@@ -1,0 +1,53 @@
+// SPDX-License-Identifier: MIT
+#include "core/icn/Pit.h"
+
+#include <algorithm>
+
+namespace loraicn {
+
+Pit::InRecord* Pit::Entry::recordOf(Face face) {
+    const auto found = std::find_if(downstreams.begin(), downstreams.end(),
+                                    [&](const InRecord& record) { return record.face == face; });
+    return found == downstreams.end() ? nullptr : &*found;
+}
+
+bool Pit::Entry::hasNonce(std::uint32_t nonce) const {
+    return std::any_of(downstreams.begin(), downstreams.end(),
+                       [&](const InRecord& record) { return record.nonce == nonce; });
+}
+
+Pit::Pit(Host& host, std::function<void(const Name&, const Entry&)> onExpiry)
+    : expiries_(host, "PIT expiry", [this, onExpiry = std::move(onExpiry)](const Name& name) {
+          onExpiry(name, entries_.extract(name).mapped());
+      }) {}
+
+Pit::Entry* Pit::find(const Name& name) {
+    const auto found = entries_.find(name);
+    return found == entries_.end() ? nullptr : &found->second;
+}
+
+void Pit::expireAt(const Name& name, Entry& entry, Time time) {
+    expiries_.cancel(entry.expiry);
+    entry.expiry = expiries_.add(time, name);
+}
+
+std::vector<Pit::InRecord> Pit::take(const Name& name) {
+    auto node = entries_.extract(name);
+    if (!node) return {};
+    expiries_.cancel(node.mapped().expiry);
+    return std::move(node.mapped().downstreams);
+}
+
+void Pit::visitTimedItems(const ItemVisitor& visit) const {
+    for (const auto& [time, name] : expiries_)
+        for (const InRecord& record : entries_.at(name).downstreams) visit(record.item);
+}
+
+void Pit::describe(Fields& fields) const {
+    for (const auto& [name, entry] : entries_)
+        for (const InRecord& record : entry.downstreams)
+            fields.add(name.uri(), "from ", record.face, ", expires ",
+                       entry.expiry ? (*entry.expiry)->first : kNever);
+}
+
+}  // namespace loraicn

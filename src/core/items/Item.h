@@ -1,0 +1,53 @@
+// SPDX-License-Identifier: MIT
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <functional>
+#include <string_view>
+
+#include "core/kernel/Address.h"
+#include "core/kernel/Time.h"
+
+namespace loraicn {
+
+/// Says which item a packet works for. It travels beside the packet and is never on the air.
+struct Item {
+    std::int64_t id = -1;
+    Time created{};
+
+    bool tracked() const { return id >= 0; }
+};
+
+/// Why a packet was dropped. Ledger.ned defines each.
+enum class Loss : std::uint8_t {
+    Collision,
+    TooWeak,
+    NotListening,
+    ChannelBusy,
+    QueueFull,
+    BroadcastFull,
+    TooLarge,
+    NoRoute,
+    Aggregated,
+    Expired,
+};
+
+inline constexpr std::array<std::string_view, 10> kLossNames{
+    "Collision",     "TooWeak",  "NotListening", "ChannelBusy", "QueueFull",
+    "BroadcastFull", "TooLarge", "NoRoute",      "Aggregated",  "Expired"};
+
+inline std::string_view nameOf(Loss loss) { return kLossNames.at(static_cast<std::size_t>(loss)); }
+
+using ItemVisitor = std::function<void(const Item&)>;
+
+/// A frame or payload that works for items.
+class Cargo {
+public:
+    virtual ~Cargo() = default;
+
+    /// Visits the items that depend on `receiver` getting this; with kBroadcast, all of them.
+    virtual void visitItems(Address receiver, const ItemVisitor& visit) const = 0;
+};
+
+}  // namespace loraicn

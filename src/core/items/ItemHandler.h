@@ -1,0 +1,41 @@
+// SPDX-License-Identifier: MIT
+#pragma once
+
+#include "core/items/Item.h"
+#include "core/items/Ledger.h"
+#include "core/kernel/Component.h"
+
+namespace loraicn {
+
+/// A component through which items pass. It answers to the ledger for each one that it keeps
+/// or drops.
+class ItemHandler : public Component {
+public:
+    using Component::Component;
+
+    void connect() override {
+        ledger_ = &peer<Ledger>("ledgerModule");
+        ledger_->enrol(*this);
+    }
+
+    /// Visits the items that wait here in a queue, or for a timer.
+    virtual void visitHeldItems(const ItemVisitor& /*visit*/) const {}
+
+protected:
+    Ledger& ledger() const { return *ledger_; }
+
+    void drop(const Item& item, Loss cause) const {
+        if (!item.tracked()) return;
+        log("drops a packet of item ", item.id, ": ", nameOf(cause));
+        ledger_->noteDrop(item, cause);
+    }
+
+    void drop(const Cargo& cargo, Loss cause, Address receiver = kBroadcast) const {
+        cargo.visitItems(receiver, [&](const Item& item) { drop(item, cause); });
+    }
+
+private:
+    Ledger* ledger_ = nullptr;
+};
+
+}  // namespace loraicn

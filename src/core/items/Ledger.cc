@@ -1,0 +1,101 @@
+// SPDX-License-Identifier: MIT
+#include "core/items/Ledger.h"
+
+#include <algorithm>
+#include <iomanip>
+
+#include "core/items/ItemHandler.h"
+#include "core/kernel/Registry.h"
+
+namespace loraicn {
+
+LORAICN_COMPONENT(Ledger);
+
+Ledger::Ledger(Host& host)
+    : Component(host),
+      quota_(parameters().integer("numItems", -1)),
+      trafficEnd_(parameters().duration("trafficDuration")),
+      drainCheckInterval_(parameters().period("drainCheckInterval")) {}
+
+void Ledger::start() { drainCheck_.setAt(quota_ == 0 ? now() : trafficEnd_); }
+
+std::optional<Item> Ledger::create() {
+    if (std::ssize(fates_) == quota_ || now() >= trafficEnd_) return {};
+    const Item item{std::ssize(fates_), now()};
+    fates_.push_back(kOpen);
+    if (now() < host().warmupPeriod())
+        ++firstCounted_;
+    else
+        emit(createdSignal_);
+    if (std::ssize(fates_) == quota_) drainCheck_.setAt(now());
+    return item;
+}
+
+Ledger::Fate* Ledger::fateOf(const Item& item) {
+    return item.tracked() && fates_.at(item.id) != kDelivered ? &fates_[item.id] : nullptr;
+}
+
+void Ledger::deliver(const Item& item) {
+    Fate* fate = fateOf(item);
+    if (fate == nullptr) return;
+    *fate = kDelivered;
+    if (item.id < firstCounted_) return;
+    const Time latency = now() - item.created;
+    log("item ", item.id, " delivered after ", latency);
+    ++delivered_;
+    latencySum_ += toSeconds(latency);
+    emit(latencySignal_, latency);
+}
+
+void Ledger::noteDrop(const Item& item, Loss cause) {
+    if (Fate* fate = fateOf(item)) *fate = static_cast<Fate>(cause);
+}
+
+void Ledger::noteTimeout(const Item& item) {
+    if (Fate* fate = fateOf(item); fate != nullptr && *fate == kOpen)
+        *fate = static_cast<Fate>(Loss::Expired);
+}
+
+std::vector<std::int64_t> Ledger::census() const {
+    std::vector<std::int64_t> held;
+    const ItemVisitor collect = [&](const Item& item) {
+        if (item.tracked() && fates_.at(item.id) != kDelivered) held.push_back(item.id);
+    };
+    for (const ItemHandler* handler : handlers_) handler->visitHeldItems(collect);
+    std::sort(held.begin(), held.end());
+    held.erase(std::unique(held.begin(), held.end()), held.end());
+    return held;
+}
+
+void Ledger::endIfDrained() {
+    if (census().empty())
+        host().endRun();
+    else
+        drainCheck_.setAfter(drainCheckInterval_);
+}
+
+void Ledger::finish() {
+    const auto held = census();
+    std::array<std::int64_t, kLossNames.size()> lost{};
+    for (std::int64_t id = firstCounted_; id < std::ssize(fates_); ++id)
+        if (fates_[id] < lost.size() && !std::binary_search(held.begin(), held.end(), id))
+            ++lost.at(fates_[id]);
+
+    for (std::size_t cause = 0; cause < lost.size(); ++cause)
+        emit(signal(text("lost", kLossNames.at(cause))), lost.at(cause));
+    emit(signal("underWay"),
+         held.end() - std::lower_bound(held.begin(), held.end(), firstCounted_));
+    emit(signal("delivered"), delivered_);
+    emit(signal("duration"), now());
+}
+
+std::string Ledger::label() const {
+    const std::int64_t created = std::ssize(fates_) - firstCounted_;
+    if (delivered_ == 0) return text("0 of ", created, " items delivered");
+    const auto delivered = static_cast<double>(delivered_);
+    return text(std::fixed, std::setprecision(1), delivered_, " of ", created, " items delivered (",
+                100 * delivered / static_cast<double>(created), " %), ", census().size(),
+                " under way, mean latency ", latencySum_ / delivered, " s");
+}
+
+}  // namespace loraicn

@@ -1,0 +1,41 @@
+// SPDX-License-Identifier: MIT
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+namespace loraicn {
+
+/// Counts non-negative values in 128 bins per octave, so a quantile is right within 0.4 %.
+/// Its size is bounded: values outside 2^-30 to 2^34 go to the first and last bin.
+class Histogram {
+public:
+    struct Bin {
+        double lowerEdge;
+        std::int64_t count;
+    };
+
+    void add(double value);
+
+    /// The nearest-rank quantile; NaN without values.
+    double quantile(double fraction) const;
+
+    /// Each bin reaches up to the next one's edge. Empty stretches are merged; the last is empty.
+    std::vector<Bin> bins() const;
+
+    std::int64_t count() const { return count_; }
+    double sum() const { return sum_; }
+    double sumOfSquares() const { return sumOfSquares_; }
+    double min() const { return min_; }
+    double max() const { return max_; }
+
+private:
+    std::vector<std::int64_t> counts_;
+    std::int64_t count_ = 0;
+    double sum_ = 0;
+    double sumOfSquares_ = 0;
+    double min_ = 0;
+    double max_ = 0;
+};
+
+}  // namespace loraicn

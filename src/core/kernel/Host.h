@@ -1,0 +1,68 @@
+// SPDX-License-Identifier: MIT
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "core/kernel/Message.h"
+#include "core/kernel/Rng.h"
+#include "core/kernel/Time.h"
+
+namespace loraicn {
+
+class Component;
+
+/// A two-way connection: the NED gate `inout name`, or the pair `nameIn` and `nameOut`.
+enum class Port : std::int32_t {};
+enum class Signal : std::int32_t {};
+enum class TimerId : std::int32_t {};
+
+/// Among the events of one instant, a Last timer fires after everything else.
+enum class Priority : std::uint8_t { Normal, Last };
+
+/// A parameter's value. A quantity is in the unit that its NED declaration gives.
+using Value = std::variant<bool, std::int64_t, double, std::string>;
+
+/// All that one component sees of the world. Events run in order of time, priority and insertion.
+class Host {
+public:
+    virtual ~Host() = default;
+
+    virtual std::string path() const = 0;
+    virtual Value parameter(const std::string& name) = 0;
+    /// Evaluates a volatile parameter anew at each call, drawing from rng().
+    virtual std::function<double()> sampler(const std::string& name) = 0;
+    virtual Rng& rng() = 0;
+    /// The component at an OMNeT++ module path such as `^.radio` or `<root>.medium`, or null.
+    virtual Component* find(const std::string& path) = 0;
+
+    virtual Time now() const = 0;
+    virtual Time resolution() const = 0;
+    virtual Time warmupPeriod() const = 0;
+    virtual TimerId addTimer(const char* name, Priority priority, std::function<void()> fire) = 0;
+    /// Replaces any earlier time of this timer.
+    virtual void schedule(TimerId timer, Time at) = 0;
+    virtual void cancel(TimerId timer) = 0;
+    /// Ends the run once the current event is over.
+    virtual void endRun() = 0;
+
+    /// The connected ports of a gate or gate vector.
+    virtual std::vector<Port> ports(const std::string& gate) = 0;
+    /// Queues the message as an event of this instant; the receiver is never called directly.
+    virtual void send(Port port, MessagePtr message) = 0;
+
+    virtual Signal signal(const std::string& name) = 0;
+    virtual void emit(Signal signal, double value) = 0;
+    /// For a result whose name is not known when the NED file is written.
+    virtual void recordScalar(const std::string& name, double value, const char* unit) = 0;
+
+    /// Tells the user of settings that are valid but probably not meant.
+    virtual void warn(const std::string& message) = 0;
+    virtual bool logging() const = 0;
+    virtual void log(const std::string& line) = 0;
+};
+
+}  // namespace loraicn

@@ -1,0 +1,174 @@
+// SPDX-License-Identifier: MIT
+#include "core/mac/CapAccess.h"
+
+#include <algorithm>
+
+#include "core/phy/RadioMessages.h"
+
+namespace loraicn {
+namespace {
+
+constexpr int kUnitBackoffPeriod = 20;  // aUnitBackoffPeriod, in symbols
+constexpr int kTurnaroundTime = 12;     // aTurnaroundTime, in symbols
+
+}  // namespace
+
+CapAccess::CapAccess(Host& host, MacContext& mac)
+    : host_(host),
+      mac_(mac),
+      capacity_(Parameters(host).integer("capQueueCapacity", 1)),
+      maxBackoffExponent_(Parameters(host).integer("maxBackoffExponent", 0, 16)),
+      minBackoffExponent_(Parameters(host).integer("minBackoffExponent", 0, 16)),
+      maxBackoffs_(Parameters(host).integer("maxBackoffs", 0, 255)),
+      maxRetries_(Parameters(host).integer("maxFrameRetries", 0, 255)),
+      cadSymbols_(Parameters(host).integer("cadSymbols", 1, 20)),
+      ackWaitSymbols_(Parameters(host).integer("ackWaitSymbols")) {
+    if (minBackoffExponent_ > maxBackoffExponent_)
+        throw ParameterError({"minBackoffExponent", "maxBackoffExponent"},
+                             "minBackoffExponent must not exceed maxBackoffExponent");
+    host_.emit(lengthSignal_, 0);
+}
+
+void CapAccess::enqueue(MacFramePtr frame) {
+    if (queue_.size() >= capacity_) {
+        mac_.discard(*frame, Loss::QueueFull);
+        return;
+    }
+    queue_.push_back(std::move(frame));
+    onQueued();
+}
+
+void CapAccess::enqueueFirst(MacFramePtr frame) {
+    queue_.insert(queue_.begin() + (queue_.empty() ? 0 : 1), std::move(frame));
+    onQueued();
+}
+
+void CapAccess::onQueued() {
+    host_.emit(lengthSignal_, static_cast<double>(queue_.size()));
+    if (state_ == State::Idle) beginFrame();
+}
+
+void CapAccess::beginFrame() {
+    retries_ = 0;
+    beginAttempt();
+}
+
+void CapAccess::beginAttempt() {
+    backoffs_ = 0;
+    backOff();
+}
+
+// openDSME waits 1 to 2^BE periods, where the standard has 0 to 2^BE - 1.
+void CapAccess::backOff() {
+    const int exponent = std::min(minBackoffExponent_ + backoffs_, maxBackoffExponent_);
+    const auto periods = static_cast<int>(1 + host_.rng().below(1U << exponent));
+    state_ = State::Backoff;
+    timer_.setAt(countDown(mac_.symbols(periods * kUnitBackoffPeriod)));
+}
+
+// The back-off runs only inside a CAP, and only while the whole transaction would still fit.
+Time CapAccess::countDown(Time backoff) const {
+    const Time needed = transactionTime(queue_.front()->size(), queue_.front()->ackRequest);
+    for (Time time = host_.now();;) {
+        const Interval cap = mac_.pan().superframes().capFrom(time);
+        time = std::max(time, cap.start);
+        const Time usable = std::max(Time{0}, cap.end - needed - time);
+        if (backoff <= usable) return time + backoff;
+        backoff -= usable;
+        time = cap.end;
+    }
+}
+
+Time CapAccess::transactionTime(std::size_t frameSize, bool acknowledged) const {
+    return mac_.symbols(cadSymbols_) + mac_.airtime(frameSize) +
+           (acknowledged ? ackWait() : Time{0});
+}
+
+Time CapAccess::ackWait() const {
+    return std::max(mac_.symbols(ackWaitSymbols_),
+                    mac_.symbols(kTurnaroundTime + 1) + mac_.airtime(MacFrame::kAckSize));
+}
+
+void CapAccess::onTimer() {
+    if (state_ == State::Backoff)
+        sense();
+    else if (queue_.front()->ackRequest)
+        onNoAck();
+    else
+        finishFrame();
+}
+
+void CapAccess::sense() {
+    state_ = State::Cad;
+    mac_.toRadio(
+        std::make_unique<CadRequest>(mac_.pan().commonChannel(), mac_.symbols(cadSymbols_)));
+}
+
+void CapAccess::onCadResult(bool busy) {
+    if (busy || owesAck()) {
+        onChannelBusy();
+        return;
+    }
+    const MacFramePtr& frame = queue_.front();
+    const Time wait = frame->ackRequest ? ackWait() : Time{0};
+    state_ = State::Sending;
+    mac_.toRadio(std::make_unique<TransmitRequest>(frame, mac_.pan().commonChannel(), wait));
+    timer_.setAfter(mac_.airtime(frame->size()) + wait);
+}
+
+void CapAccess::onChannelBusy() {
+    host_.emit(busySignal_, 1);
+    if (++backoffs_ <= maxBackoffs_) {
+        backOff();
+        return;
+    }
+    mac_.discard(*queue_.front(), Loss::ChannelBusy);
+    finishFrame();
+}
+
+// Giving up notes no drop: the receiver has noted why it missed the last try, if it did.
+void CapAccess::onNoAck() {
+    if (++retries_ > maxRetries_) {
+        finishFrame();
+        return;
+    }
+    host_.emit(retrySignal_, 1);
+    beginAttempt();
+}
+
+void CapAccess::onAck(const MacFrame& ack) {
+    if (state_ != State::Sending || ack.sequence != queue_.front()->sequence) return;
+    timer_.cancel();
+    finishFrame();
+}
+
+void CapAccess::finishFrame() {
+    queue_.pop_front();
+    host_.emit(lengthSignal_, static_cast<double>(queue_.size()));
+    state_ = State::Idle;
+    if (!queue_.empty()) beginFrame();
+}
+
+bool CapAccess::accept(const MacFramePtr& frame) {
+    if (!frame->ackRequest) return true;
+    if (!owesAck()) {
+        ackSequence_ = frame->sequence;
+        turnaround_.setAfter(mac_.symbols(kTurnaroundTime));
+        ackEnd_ = turnaround_.due() + mac_.airtime(MacFrame::kAckSize);
+    }
+    // The sequence number alone would mistake one new frame in 256 for a repeat.
+    const MacFramePtr last = std::exchange(lastAccepted_[frame->source], frame);
+    const bool repeat =
+        last && last->sequence == frame->sequence && last->encode() == frame->encode();
+    if (repeat) host_.emit(duplicateSignal_, 1);
+    return !repeat;
+}
+
+void CapAccess::sendAck() {
+    auto ack = std::make_shared<MacFrame>();
+    ack->type = MacFrame::Type::Ack;
+    ack->sequence = ackSequence_;
+    mac_.toRadio(std::make_unique<TransmitRequest>(std::move(ack), mac_.pan().commonChannel()));
+}
+
+}  // namespace loraicn

@@ -1,0 +1,88 @@
+// SPDX-License-Identifier: MIT
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "core/kernel/Message.h"
+#include "core/mac/MacFrame.h"
+
+namespace loraicn {
+
+/// How a payload gets on the air.
+enum class Access : std::uint8_t {
+    Cap,       ///< CSMA-CA; acknowledged unless it is a broadcast.
+    Cfp,       ///< The next GTS to the destination, or the CAP if the schedule has none.
+    Beacon,    ///< Inside the next beacon.
+    Indirect,  ///< A broadcast that the next beacon announces, in the CAP after it.
+};
+
+/// What the layer above needs of the MAC.
+struct LinkNeeds {
+    bool transmitSlot = false;
+    bool receiveSlot = false;
+    bool listenInCap = false;
+    bool beaconNotices = false;
+    std::string identity;  ///< Shown to the coordinator's upper layer.
+};
+
+/// A station that is associated with the PAN.
+struct Member {
+    Address address;
+    LinkNeeds needs;
+};
+
+/// The MAC as the layer above sees it during set-up. Traffic goes through the messages below.
+class MacService {
+public:
+    static constexpr Address kCoordinator = 0;
+
+    virtual ~MacService() = default;
+
+    virtual Address address() const = 0;
+    /// Call it from connect().
+    virtual void provide(const LinkNeeds& needs) = 0;
+    /// From start() on: the nodes of the PAN.
+    virtual const std::vector<Member>& nodes() const = 0;
+    /// From start() on: the largest payload that fits a frame and its slot or CAP.
+    virtual std::size_t capacity(Access access) const = 0;
+    /// From start() on: throws ParameterError, which blames `culprits`, if a payload never fits a
+    /// frame, and Unschedulable if it does not fit the slot or CAP.
+    virtual void requireFit(std::size_t payloadSize, Access access,
+                            std::vector<std::string> culprits) const = 0;
+};
+
+/// Upper layer to MAC (MCPS-DATA.request).
+struct DataRequest : MessageOf<DataRequest> {
+    DataRequest(PayloadPtr payload, Address destination, Access access)
+        : payload(std::move(payload)), destination(destination), access(access) {}
+    std::string label() const override { return payload->label(); }
+    void describe(Fields& fields) const override {
+        fields.add("destination", destination);
+        payload->describe(fields);
+    }
+
+    PayloadPtr payload;
+    Address destination;
+    Access access;
+};
+
+/// MAC to upper layer (MCPS-DATA.indication).
+struct DataIndication : MessageOf<DataIndication> {
+    explicit DataIndication(MacFramePtr frame) : frame(std::move(frame)) {}
+    std::string label() const override { return frame->payload->label(); }
+    void describe(Fields& fields) const override { frame->describe(fields); }
+
+    MacFramePtr frame;
+};
+
+/// MAC to upper layer: the last chance to hand down one payload by Beacon and one by Indirect.
+struct BeaconNotice : MessageOf<BeaconNotice> {
+    BeaconNotice() {
+    }  // NOLINT(modernize-use-equals-default): an aggregate could not reach its base
+    std::string label() const override { return "beacon due"; }
+};
+
+}  // namespace loraicn

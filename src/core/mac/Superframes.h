@@ -1,0 +1,54 @@
+// SPDX-License-Identifier: MIT
+#pragma once
+
+#include <cstdint>
+
+#include "core/kernel/Time.h"
+
+namespace loraicn {
+
+enum class CapReduction : std::uint8_t { Off, On, Alternating };
+
+/// The DSME time structure, which starts with a beacon at time zero.
+///
+/// A superframe is one beacon slot, 8 slots of contention access period (CAP) and 7 guaranteed
+/// time slots (GTS). GTS are numbered through the multi-superframe.
+struct Superframes {
+    static constexpr int kSlots = 16;
+    static constexpr int kFirstCapSlot = 1;
+    static constexpr int kFirstGtsSlot = 9;
+    static constexpr int kGtsPerSuperframe = kSlots - kFirstGtsSlot;
+    static constexpr int kBaseSlotSymbols = 60;
+
+    Time symbol{};
+    int superframeOrder = 0;
+    int multisuperframeOrder = 0;
+    int beaconOrder = 0;
+    CapReduction capReduction = CapReduction::Off;
+
+    Time slot() const { return symbol * (kBaseSlotSymbols << superframeOrder); }
+    Time capLength() const { return slot() * (kFirstGtsSlot - kFirstCapSlot); }
+    Time superframe() const { return slot() * kSlots; }
+    Time multisuperframe() const { return superframe() * superframesPerMulti(); }
+    Time beaconInterval() const { return superframe() * superframesPerBeacon(); }
+    int superframesPerMulti() const { return 1 << (multisuperframeOrder - superframeOrder); }
+    int superframesPerBeacon() const { return 1 << (beaconOrder - superframeOrder); }
+    int gtsCount() const { return kGtsPerSuperframe * superframesPerMulti(); }
+
+    /// Whether CAP reduction holds in a beacon interval. Alternation starts without it.
+    bool reduced(std::int64_t beaconIndex) const;
+    bool hasCap(std::int64_t superframeIndex) const;
+    /// The CAP that contains `time`, or else the next one.
+    Interval capFrom(Time time) const;
+    /// The CAP time between zero and `time`.
+    Time capTimeBefore(Time time) const;
+
+    /// The start of a GTS within its multi-superframe.
+    Time gtsOffset(int gts) const;
+    /// The first start of a GTS at or after `time`.
+    Time gtsStartFrom(Time time, int gts) const;
+    /// The number of GTS of its multi-superframe that end by the start of a slot.
+    int gtsBefore(std::int64_t slotIndex) const;
+};
+
+}  // namespace loraicn

@@ -1,0 +1,68 @@
+// SPDX-License-Identifier: MIT
+#include "core/mapping/Aggregate.h"
+
+#include "core/icn/Codec.h"
+#include "core/icn/Tlv.h"
+#include "core/kernel/Errors.h"
+
+namespace loraicn {
+namespace {
+
+void appendCounted(Bytes& out, BytesView value) {
+    tlv::appendNumber(out, static_cast<std::uint32_t>(value.size()));
+    out += value;
+}
+
+BytesView takeCounted(tlv::Reader& reader) { return reader.take(reader.number()); }
+
+}  // namespace
+
+Bytes encodeAggregate(const std::vector<Packet>& packets) {
+    Name prefix = nameOf(packets.front());
+    for (const Packet& packet : packets) prefix = prefix.commonPrefix(nameOf(packet));
+    const bool interests = std::holds_alternative<Interest>(packets.front());
+
+    Bytes value;
+    tlv::append(value, tlv::kName, prefix.wire());
+    for (const Packet& packet : packets) {
+        appendCounted(value, nameOf(packet).wire().substr(prefix.wire().size()));
+        if (!interests) {
+            appendCounted(value, std::get<Data>(packet).content);
+            continue;
+        }
+        const auto& interest = std::get<Interest>(packet);
+        appendBigEndian(value, interest.nonce, 4);
+        Bytes lifetime;
+        if (interest.lifetime != kNever)
+            appendBigEndian(lifetime, wireLifetime(interest.lifetime),
+                            tlv::integerSize(wireLifetime(interest.lifetime)));
+        appendCounted(value, lifetime);
+    }
+    Bytes out;
+    tlv::append(out, interests ? tlv::kInterestAggregate : tlv::kDataAggregate, value);
+    return out;
+}
+
+std::vector<Packet> decodeAggregate(BytesView bytes) {
+    const auto [type, value] = tlv::Reader(bytes).element();
+    if (type != tlv::kInterestAggregate && type != tlv::kDataAggregate)
+        throw DecodeError("not an aggregate");
+    tlv::Reader reader(value);
+    const Bytes prefix(reader.expect(tlv::kName));
+
+    std::vector<Packet> packets;
+    while (!reader.done()) {
+        Name name = Name::fromWire(prefix + Bytes(takeCounted(reader)));
+        if (type == tlv::kDataAggregate) {
+            packets.emplace_back(Data{std::move(name), Bytes(takeCounted(reader))});
+            continue;
+        }
+        const auto nonce = static_cast<std::uint32_t>(readBigEndian(reader.take(4)));
+        const BytesView lifetime = takeCounted(reader);
+        packets.emplace_back(Interest{std::move(name), nonce,
+                                      lifetime.empty() ? kNever : lifetimeFromWire(lifetime)});
+    }
+    return packets;
+}
+
+}  // namespace loraicn

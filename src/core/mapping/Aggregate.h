@@ -1,0 +1,23 @@
+// SPDX-License-Identifier: MIT
+#pragma once
+
+#include <vector>
+
+#include "core/icn/Packet.h"
+
+namespace loraicn {
+
+/// Several Interests, or several Data, in one element that states their common prefix once:
+///
+///     aggregate = type length Name(prefix) 1*entry
+///     Interest entry = length suffix nonce(4) length lifetime
+///     Data entry     = length suffix length content
+///
+/// Lengths are TLV numbers, a suffix is the remaining name components, and an empty lifetime is
+/// an absent one.
+Bytes encodeAggregate(const std::vector<Packet>& packets);
+
+/// Throws DecodeError.
+std::vector<Packet> decodeAggregate(BytesView bytes);
+
+}  // namespace loraicn

@@ -1,0 +1,48 @@
+// SPDX-License-Identifier: MIT
+#include "core/mapping/BroadcastQueue.h"
+
+#include <algorithm>
+
+namespace loraicn {
+
+void BroadcastQueue::add(const FaceMessage& message) {
+    const auto same = std::find_if(waiting_.begin(), waiting_.end(), [&](const Waiting& each) {
+        return nameOf(each.packet) == nameOf(message.packet);
+    });
+    if (same != waiting_.end())
+        same->audience.emplace_back(message.neighbour, message.item);
+    else if (waiting_.size() < perBroadcast_ + backlog_)
+        waiting_.push_back({message.packet, {{message.neighbour, message.item}}});
+    else
+        drop_(message.item, Loss::BroadcastFull);
+}
+
+std::shared_ptr<AggregatePayload> BroadcastQueue::takeBroadcast(std::size_t capacity) {
+    auto broadcast = std::make_shared<AggregatePayload>();
+    for (; !waiting_.empty() && broadcast->packets.size() < perBroadcast_; waiting_.pop_front()) {
+        broadcast->packets.push_back(waiting_.front().packet);
+        Bytes bytes = encodeAggregate(broadcast->packets);
+        if (bytes.size() <= capacity) {
+            broadcast->bytes = std::move(bytes);
+            broadcast->audiences.push_back(std::move(waiting_.front().audience));
+            continue;
+        }
+        broadcast->packets.pop_back();
+        if (!broadcast->packets.empty()) break;
+        dropAll(waiting_.front(), Loss::TooLarge);
+    }
+    for (; waiting_.size() > backlog_; waiting_.pop_back())
+        dropAll(waiting_.back(), Loss::BroadcastFull);
+    return broadcast->packets.empty() ? nullptr : broadcast;
+}
+
+void BroadcastQueue::dropAll(const Waiting& waiting, Loss cause) const {
+    for (const auto& [station, item] : waiting.audience) drop_(item, cause);
+}
+
+void BroadcastQueue::visitItems(const ItemVisitor& visit) const {
+    for (const Waiting& waiting : waiting_)
+        for (const auto& [station, item] : waiting.audience) visit(item);
+}
+
+}  // namespace loraicn

@@ -1,0 +1,58 @@
+// SPDX-License-Identifier: MIT
+#pragma once
+
+#include <utility>
+#include <vector>
+
+#include "core/icn/Codec.h"
+#include "core/mac/MacFrame.h"
+#include "core/mapping/Aggregate.h"
+
+namespace loraicn {
+
+/// One packet in one frame.
+struct PacketPayload final : Payload {
+    PacketPayload(Packet content, Item item)
+        : packet(std::move(content)), item(item), length(encodedSize(packet)) {}
+
+    std::size_t size() const override { return length; }
+    Bytes encode() const override { return encodePacket(packet); }
+    void visitItems(Address /*receiver*/, const ItemVisitor& visit) const override { visit(item); }
+    std::string label() const override { return labelOf(packet); }
+    void describe(Fields& fields) const override { describePacket(packet, fields); }
+
+    Packet packet;
+    Item item;
+    std::size_t length;
+};
+
+/// The stations that one packet of a broadcast is meant for, each with its item.
+using Audience = std::vector<std::pair<Address, Item>>;
+
+/// Several packets of one kind in one broadcast.
+struct AggregatePayload final : Payload {
+    std::size_t size() const override { return bytes.size(); }
+    Bytes encode() const override { return bytes; }
+
+    void visitItems(Address receiver, const ItemVisitor& visit) const override {
+        for (const Audience& audience : audiences)
+            for (const auto& [station, item] : audience)
+                if (receiver == kBroadcast || receiver == station) visit(item);
+    }
+
+    std::string label() const override {
+        return labelOf(packets.front()) +
+               (packets.size() > 1 ? text(" and ", packets.size() - 1, " more") : "");
+    }
+
+    void describe(Fields& fields) const override {
+        for (const Packet& packet : packets)
+            fields.group("packet", labelOf(packet), [&] { describePacket(packet, fields); });
+    }
+
+    std::vector<Packet> packets;
+    std::vector<Audience> audiences;  ///< One for each packet.
+    Bytes bytes;
+};
+
+}  // namespace loraicn

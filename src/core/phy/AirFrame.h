@@ -1,0 +1,33 @@
+// SPDX-License-Identifier: MIT
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+
+#include "core/items/Item.h"
+#include "core/kernel/Address.h"
+#include "core/kernel/Bytes.h"
+#include "core/kernel/Fields.h"
+
+namespace loraicn {
+
+/// What a radio's frame filter compares.
+struct FilterKey {
+    std::uint16_t network = 0;
+    Address address = kNoAddress;
+};
+
+/// The payload of a LoRa transmission. It stays parsed; bytes are made only on request.
+class AirFrame : public Inspectable, public Cargo {
+public:
+    /// Equal to encode().size().
+    virtual std::size_t size() const = 0;
+    virtual Bytes encode() const = 0;
+    /// A frame for kNoAddress reaches the radios that wait for a reply.
+    virtual FilterKey recipient() const = 0;
+};
+
+using AirFramePtr = std::shared_ptr<const AirFrame>;
+
+}  // namespace loraicn

@@ -1,0 +1,57 @@
+// SPDX-License-Identifier: MIT
+#include "core/phy/DutyCycle.h"
+
+#include <algorithm>
+#include <cmath>
+#include <sstream>
+
+#include "core/kernel/Errors.h"
+#include "core/kernel/Text.h"
+
+namespace loraicn {
+namespace {
+
+constexpr Time kHour = std::chrono::hours{1};
+
+SubBand parseSubBand(const std::string& entry) {
+    std::istringstream in(entry);
+    double low = 0;
+    double high = 0;
+    double percent = 0;
+    char dash = 0;
+    std::string unit;
+    std::string sign;
+    in >> low >> dash >> high >> unit >> percent >> sign;
+    if (!in || dash != '-' || unit != "MHz" || sign != "%" || low >= high || percent <= 0)
+        throw DecodeError(text('"', entry, R"(" is not a sub-band like "865-868MHz 1%")"));
+    return {text(low, '-', high, unit), std::llround(low * 1e6), std::llround(high * 1e6),
+            percent / 100};
+}
+
+}  // namespace
+
+std::vector<SubBand> parseSubBands(const std::string& list) {
+    std::vector<SubBand> bands;
+    for (const std::string& entry : split(list, ",")) bands.push_back(parseSubBand(entry));
+    return bands;
+}
+
+// The busiest hour can always be slid to end where a transmission ends.
+void AirtimeMeter::add(Interval transmission) {
+    total_ += transmission.length();
+    inLastHour_ += transmission.length();
+    lastHour_.push_back(transmission);
+    const Time hourStart = transmission.end - kHour;
+    for (; lastHour_.front().end <= hourStart; lastHour_.pop_front())
+        inLastHour_ -= lastHour_.front().length();
+    const Time beforeTheHour = std::max(Time{0}, hourStart - lastHour_.front().start);
+    busiestHour_ = std::max(busiestHour_, inLastHour_ - beforeTheHour);
+}
+
+double AirtimeMeter::peakShare(Time runLength) const {
+    if (lastHour_.empty()) return 0;
+    return toSeconds(busiestHour_) /
+           toSeconds(std::min(std::max(runLength, lastHour_.back().end), kHour));
+}
+
+}  // namespace loraicn

@@ -1,0 +1,45 @@
+// SPDX-License-Identifier: MIT
+#pragma once
+
+#include <deque>
+#include <string>
+#include <vector>
+
+#include "core/kernel/Time.h"
+#include "core/phy/Modulation.h"
+
+namespace loraicn {
+
+/// A range of frequencies with one airtime budget.
+struct SubBand {
+    std::string name;
+    Hertz low;
+    Hertz high;
+    double limit;  ///< The share of any hour that one radio may transmit.
+};
+
+/// Reads a list such as "865-868MHz 1%, 869.4-869.65MHz 10%".
+std::vector<SubBand> parseSubBands(const std::string& list);
+
+/// One radio's airtime in one sub-band.
+class AirtimeMeter {
+public:
+    explicit AirtimeMeter(SubBand band) : band_(std::move(band)) {}
+
+    /// Transmissions come in order, and do not overlap.
+    void add(Interval transmission);
+
+    const SubBand& band() const { return band_; }
+    Time total() const { return total_; }
+    /// The share of the busiest hour, or of the whole run if that is shorter.
+    double peakShare(Time runLength) const;
+
+private:
+    SubBand band_;
+    std::deque<Interval> lastHour_;
+    Time inLastHour_{};
+    Time busiestHour_{};
+    Time total_{};
+};
+
+}  // namespace loraicn

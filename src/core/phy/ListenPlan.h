@@ -1,0 +1,32 @@
+// SPDX-License-Identifier: MIT
+#pragma once
+
+#include "core/kernel/Time.h"
+#include "core/phy/Modulation.h"
+
+namespace loraicn {
+
+/// The channel of a radio that is asleep.
+inline constexpr Hertz kNoChannel = 0;
+
+/// A stretch of time that a radio spends on one channel, or asleep.
+struct Window {
+    Interval time;
+    Hertz channel = kNoChannel;
+
+    bool catches(Hertz frameChannel, Interval frame) const {
+        return channel == frameChannel && time.covers(frame);
+    }
+};
+
+/// When a radio listens, as a function of time. Waking up and going to sleep cost no events.
+class ListenPlan {
+public:
+    virtual ~ListenPlan() = default;
+
+    virtual Window windowAt(Time time) const = 0;
+    /// The time spent listening between the start of the run and `time`.
+    virtual Time listeningBefore(Time time) const = 0;
+};
+
+}  // namespace loraicn

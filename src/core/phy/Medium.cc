@@ -1,0 +1,151 @@
+// SPDX-License-Identifier: MIT
+#include "core/phy/Medium.h"
+
+#include <algorithm>
+
+#include "core/kernel/Registry.h"
+
+namespace loraicn {
+
+LORAICN_COMPONENT(Medium);
+
+Medium::Medium(Host& host)
+    : Component(host),
+      pathLoss_{parameters().real("referenceLoss"), parameters().real("referenceDistance", 1e-3),
+                parameters().real("pathLossExponent", 0.1, 10)},
+      shadowing_(parameters().real("shadowing", 0, 100)),
+      capture_(parameters().choice<CaptureMatrix>("captureMatrix",
+                                                  {{"flora", CaptureMatrix::Flora},
+                                                   {"goursaud", CaptureMatrix::Goursaud},
+                                                   {"none", CaptureMatrix::None}})),
+      lockSymbols_(parameters().integer("lockSymbols")) {}
+
+void Medium::attach(Radio& radio) {
+    Network& network = networks_[radio.filter().network];
+    network.radios.push_back(&radio);
+    network.byAddress[radio.filter().address] = &radio;
+    order_[&radio] = radios_.size();
+    radios_.push_back(&radio);
+}
+
+void Medium::start() {
+    for (const auto& [id, network] : networks_) {
+        const auto gateway = network.byAddress.find(0);
+        if (gateway == network.byAddress.end()) continue;
+        const Radio& centre = *gateway->second;
+        const double range = pathLoss_.range(centre.transmitPower() - centre.sensitivity());
+        const auto beyond =
+            std::count_if(network.radios.begin(), network.radios.end(), [&](const Radio* radio) {
+                return radio->position().distanceTo(centre.position()) > range;
+            });
+        log(centre.path(), " reaches ", std::lround(range), " m");
+        if (beyond > 0)
+            host().warn(text("nodes lie beyond the ", std::lround(range), " m that ", centre.path(),
+                             " reaches with this path loss"));
+    }
+}
+
+void Medium::begin(Transmission transmission, Time replyWindow) {
+    memory_ = std::max(memory_, transmission.window.time.length());
+    while (!recent_.empty() && recent_.front().window.time.end + memory_ < now())
+        recent_.pop_front();
+
+    std::erase_if(waiters_, [&](const Waiter& waiter) {
+        return waiter.window.time.end < now() || waiter.radio == transmission.sender;
+    });
+    if (replyWindow > Time{0}) {
+        const std::size_t order = order_.at(transmission.sender);
+        const Time end = transmission.window.time.end;
+        const auto next = std::find_if(waiters_.begin(), waiters_.end(), [&](const Waiter& waiter) {
+            return order_.at(waiter.radio) > order;
+        });
+        waiters_.insert(next,
+                        {radios_[order], {{end, end + replyWindow}, transmission.window.channel}});
+    }
+    recent_.push_back(std::move(transmission));
+}
+
+void Medium::end(const Radio& sender) {
+    Transmission& ended =
+        *std::find_if(recent_.rbegin(), recent_.rend(),
+                      [&](const Transmission& each) { return each.sender == &sender; });
+    const FilterKey recipient = ended.frame->recipient();
+    if (recipient.address == kNoAddress) {
+        for (const Waiter& waiter : waiters_)
+            if (waiter.window.catches(ended.window.channel, ended.window.time))
+                deliver(ended, *waiter.radio);
+        return;
+    }
+    Network& network = networks_[recipient.network];
+    if (recipient.address == kBroadcast) {
+        for (Radio* radio : network.radios)
+            if (radio != &sender) deliver(ended, *radio);
+    } else if (const auto found = network.byAddress.find(recipient.address);
+               found != network.byAddress.end()) {
+        deliver(ended, *found->second);
+    }
+}
+
+void Medium::deliver(Transmission& transmission, Radio& receiver) const {
+    if (!receiver.modulation().matches(transmission.sender->modulation()) ||
+        !receiver.activity().caught(transmission.window.channel, transmission.window.time)) {
+        receiver.frameMissed(*transmission.frame, Loss::NotListening);
+        return;
+    }
+    const double power = powerAt(receiver, transmission);
+    if (power < receiver.sensitivity()) {
+        receiver.frameMissed(*transmission.frame, Loss::TooWeak);
+    } else if (collides(transmission, power, receiver)) {
+        transmission.collidedAt.push_back(&receiver);
+        receiver.frameMissed(*transmission.frame, Loss::Collision);
+    } else {
+        receiver.frameArrived(transmission.frame, power);
+    }
+}
+
+// The shadowing is a function of the two keys, so CAD, reception and interference all see the
+// same value, and nothing is drawn for a radio that never asks.
+double Medium::powerAt(const Radio& receiver, const Transmission& transmission) const {
+    const Radio& sender = *transmission.sender;
+    const double mean =
+        sender.transmitPower() - pathLoss_.at(sender.position().distanceTo(receiver.position()));
+    return Rng(transmission.shadowingKey ^ receiver.shadowingKey()).normal(mean, shadowing_);
+}
+
+bool Medium::collides(const Transmission& wanted, double power, const Radio& receiver) const {
+    const Modulation& modulation = wanted.sender->modulation();
+    const int spareSymbols = std::max(0, modulation.preambleSymbols - lockSymbols_);
+    return std::any_of(recent_.begin(), recent_.end(), [&](const Transmission& other) {
+        return &other != &wanted && other.window.channel == wanted.window.channel &&
+               other.window.time.overlaps(wanted.window.time) &&
+               other.window.time.end >
+                   wanted.window.time.start + (spareSymbols * modulation.symbolTime()) &&
+               power - powerAt(receiver, other) <
+                   requiredMargin(capture_, modulation.spreadingFactor,
+                                  other.sender->modulation().spreadingFactor);
+    });
+}
+
+bool Medium::audible(const Radio& radio, Window window) const {
+    return std::any_of(recent_.begin(), recent_.end(), [&](const Transmission& other) {
+        return other.window.channel == window.channel && other.window.time.overlaps(window.time) &&
+               radio.modulation().matches(other.sender->modulation()) &&
+               powerAt(radio, other) >= radio.sensitivity();
+    });
+}
+
+std::string Medium::label() const {
+    const auto onAir = std::count_if(recent_.begin(), recent_.end(), [&](const Transmission& each) {
+        return each.window.time.contains(now());
+    });
+    return text(onAir, " on the air");
+}
+
+void Medium::describe(Fields& fields) const {
+    for (const Transmission& each : recent_)
+        if (each.window.time.contains(now()))
+            fields.group(each.sender->path(), each.frame->label(),
+                         [&] { each.frame->describe(fields); });
+}
+
+}  // namespace loraicn

@@ -1,0 +1,70 @@
+// SPDX-License-Identifier: MIT
+#pragma once
+
+#include <cstdint>
+#include <deque>
+#include <map>
+#include <unordered_map>
+#include <vector>
+
+#include "core/kernel/Component.h"
+#include "core/phy/Capture.h"
+#include "core/phy/Radio.h"
+
+namespace loraicn {
+
+struct Transmission {
+    const Radio* sender;
+    AirFramePtr frame;
+    Window window;
+    std::uint64_t shadowingKey;
+    std::vector<const Radio*> collidedAt = {};  ///< Known once it has ended.
+};
+
+/// The air. It decides a frame's fate when the frame ends, and only at the radios whose filter
+/// passes it, so a frame costs the same in a small network and in a large one.
+class Medium : public Component {
+public:
+    explicit Medium(Host& host);
+
+    void attach(Radio& radio);
+    void begin(Transmission transmission, Time replyWindow);
+    void end(const Radio& sender);
+    /// Whether `radio` could hear any frame, its own included, during a window that ends now.
+    bool audible(const Radio& radio, Window window) const;
+
+    /// The frames on the air, and those that have just ended, oldest first.
+    const std::deque<Transmission>& recent() const { return recent_; }
+
+    void start() override;
+    std::string label() const override;
+    void describe(Fields& fields) const override;
+
+private:
+    struct Network {
+        std::vector<Radio*> radios;
+        std::unordered_map<Address, Radio*> byAddress;
+    };
+    struct Waiter {
+        Radio* radio;
+        Window window;
+    };
+
+    void deliver(Transmission& transmission, Radio& receiver) const;
+    double powerAt(const Radio& receiver, const Transmission& transmission) const;
+    bool collides(const Transmission& wanted, double power, const Radio& receiver) const;
+
+    const PathLoss pathLoss_;
+    const double shadowing_;
+    const CaptureMatrix capture_;
+    const int lockSymbols_;
+
+    std::map<std::uint16_t, Network> networks_;
+    std::unordered_map<const Radio*, std::size_t> order_;
+    std::vector<Radio*> radios_;
+    std::vector<Waiter> waiters_;  ///< Radios in a reply window, in module order.
+    std::deque<Transmission> recent_;
+    Time memory_ = std::chrono::seconds{1};  ///< How long an ended frame can still matter.
+};
+
+}  // namespace loraicn

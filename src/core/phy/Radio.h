@@ -1,0 +1,37 @@
+// SPDX-License-Identifier: MIT
+#pragma once
+
+#include <cstdint>
+
+#include "core/phy/PathLoss.h"
+#include "core/phy/Transceiver.h"
+
+namespace loraicn {
+
+class Medium;
+
+/// A simulated LoRa radio on a Medium.
+class Radio : public Transceiver {
+public:
+    using Transceiver::Transceiver;
+
+    Position position() const { return position_; }
+    double sensitivity() const { return sensitivity_; }
+    /// With a transmission's key, it fixes the shadowing of that transmission at this radio.
+    std::uint64_t shadowingKey() const { return shadowingKey_; }
+
+    void connect() override;
+    void configure() override;
+
+private:
+    void beginTransmission(const TransmitRequest& request, Interval time) override;
+    void endTransmission() override;
+    bool sensesActivity(Window window) override;
+
+    const double sensitivity_ = parameters().realOr("sensitivity", modulation().sensitivity());
+    const std::uint64_t shadowingKey_ = rng().next();
+    Position position_;
+    Medium* medium_ = nullptr;
+};
+
+}  // namespace loraicn

@@ -1,0 +1,69 @@
+// SPDX-License-Identifier: MIT
+#include "core/phy/RadioActivity.h"
+
+#include <algorithm>
+#include <utility>
+
+namespace loraicn {
+
+void RadioActivity::follow(Time now, std::shared_ptr<const ListenPlan> plan) {
+    settle(now);
+    plan_ = std::move(plan);
+}
+
+void RadioActivity::listen(Window window) {
+    settle(window.time.start);
+    extra_ = window;
+}
+
+void RadioActivity::sense(Window window) {
+    settle(window.time.start);
+    cad_ = window;
+}
+
+void RadioActivity::transmit(Window window, Time replyWindow) {
+    settle(window.time.start);
+    transmit_ = window;
+    reply_ = {{window.time.end, window.time.end + replyWindow}, window.channel};
+}
+
+RadioActivity::Span RadioActivity::at(Time time) const {
+    if (time < transmit_.time.end)
+        return {RadioState::Transmit, transmit_.channel, transmit_.time.end};
+    if (time < cad_.time.end) return {RadioState::Cad, cad_.channel, cad_.time.end};
+    if (time < reply_.time.end) return {RadioState::Listen, reply_.channel, reply_.time.end};
+    if (time < extra_.time.end) return {RadioState::Listen, extra_.channel, extra_.time.end};
+    if (!plan_) return {RadioState::Sleep, kNoChannel, kNever};
+    const Window window = plan_->windowAt(time);
+    return {window.channel == kNoChannel ? RadioState::Sleep : RadioState::Listen, window.channel,
+            window.time.end};
+}
+
+bool RadioActivity::caught(Hertz channel, Interval frame) const {
+    if (transmit_.time.overlaps(frame)) return false;
+    return reply_.catches(channel, frame) || extra_.catches(channel, frame) ||
+           (plan_ && plan_->windowAt(frame.start).catches(channel, frame));
+}
+
+Time RadioActivity::timeIn(RadioState state, Time now) {
+    settle(now);
+    return spent_.at(static_cast<std::size_t>(state));
+}
+
+// Every override starts at a call that settles first, so each covers a prefix of what is left.
+void RadioActivity::settle(Time now) {
+    const auto spend = [&](RadioState state, Time until) {
+        const Time span = std::max(Time{0}, std::min(until, now) - settled_);
+        spent_[static_cast<std::size_t>(state)] += span;
+        settled_ += span;
+    };
+    spend(RadioState::Transmit, transmit_.time.end);
+    spend(RadioState::Cad, cad_.time.end);
+    spend(RadioState::Listen, std::max(reply_.time.end, extra_.time.end));
+    if (plan_ && settled_ < now)
+        spend(RadioState::Listen,
+              settled_ + plan_->listeningBefore(now) - plan_->listeningBefore(settled_));
+    spend(RadioState::Sleep, now);
+}
+
+}  // namespace loraicn

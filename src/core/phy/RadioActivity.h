@@ -1,0 +1,56 @@
+// SPDX-License-Identifier: MIT
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <memory>
+#include <string_view>
+
+#include "core/phy/ListenPlan.h"
+
+namespace loraicn {
+
+enum class RadioState : std::uint8_t { Sleep, Listen, Cad, Transmit };
+
+inline std::string_view nameOf(RadioState state) {
+    constexpr std::array<std::string_view, 4> kNames{"sleep", "listen", "CAD", "transmit"};
+    return kNames.at(static_cast<std::size_t>(state));
+}
+
+/// What a half-duplex radio does when, and how long it has spent in each state.
+/// Transmitting overrides CAD, CAD overrides a one-off window, and that overrides the plan.
+class RadioActivity {
+public:
+    struct Span {
+        RadioState state;
+        Hertz channel;
+        Time until;
+    };
+
+    void follow(Time now, std::shared_ptr<const ListenPlan> plan);
+    void listen(Window window);
+    void sense(Window window);
+    void transmit(Window window, Time replyWindow);
+
+    /// The state at `time`, which is not before the last call above, and when it may next change.
+    Span at(Time time) const;
+
+    /// Whether the radio heard all of a frame that has just ended. CAD does not interrupt a
+    /// reception: a driver reports the channel as busy and lets the frame finish.
+    bool caught(Hertz channel, Interval frame) const;
+
+    Time timeIn(RadioState state, Time now);
+
+private:
+    void settle(Time now);
+
+    std::shared_ptr<const ListenPlan> plan_;
+    Window transmit_;
+    Window cad_;
+    Window reply_;
+    Window extra_;
+    Time settled_{};
+    std::array<Time, 4> spent_{};
+};
+
+}  // namespace loraicn

@@ -1,0 +1,119 @@
+// SPDX-License-Identifier: MIT
+#include "core/phy/Transceiver.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace loraicn {
+namespace {
+
+Modulation readModulation(const Parameters& parameters) {
+    return {.spreadingFactor = parameters.integer("spreadingFactor", 7, 12),
+            .bandwidth = std::llround(parameters.real("bandwidth", 7.8, 500) * 1e3),
+            .codingRate = parameters.choice<int>("codingRate",
+                                                 {{"4/5", 5}, {"4/6", 6}, {"4/7", 7}, {"4/8", 8}}),
+            .preambleSymbols = parameters.integer("preambleSymbols", 6, 65535)};
+}
+
+auto covering(Hertz channel) {
+    return [channel](const AirtimeMeter& meter) {
+        return meter.band().low <= channel && channel < meter.band().high;
+    };
+}
+
+}  // namespace
+
+Transceiver::Transceiver(Host& host)
+    : ItemHandler(host),
+      modulation_(readModulation(parameters())),
+      transmitPower_(parameters().real("transmitPower", -30, 30)) {
+    for (SubBand& band : parameters().parsed("subBands", parseSubBands))
+        meters_.emplace_back(std::move(band));
+}
+
+bool Transceiver::hasSubBandFor(Hertz channel) const {
+    return std::any_of(meters_.begin(), meters_.end(), covering(channel));
+}
+
+void Transceiver::receive(Port port, MessagePtr message) {
+    if (const auto* request = message->as<TransmitRequest>()) {
+        transmit(*request);
+    } else if (const auto* cad = message->as<CadRequest>()) {
+        cad_ = {{now(), now() + cad->duration}, cad->channel};
+        activity_.sense(cad_);
+        cadEnd_.setAt(cad_.time.end);
+    } else if (const auto* listen = message->as<ListenRequest>()) {
+        activity_.listen({{now(), listen->until}, listen->channel});
+    } else if (const auto* plan = message->as<PlanRequest>()) {
+        activity_.follow(now(), plan->plan);
+    } else {
+        Component::receive(port, std::move(message));
+    }
+}
+
+void Transceiver::transmit(const TransmitRequest& request) {
+    if (onAir_) throw std::logic_error(path() + " was asked to send two frames at once");
+    const Interval time{now(), now() + modulation_.airtime(request.frame->size())};
+    log("sends ", *request.frame, " (", request.frame->size(), " B, ", time.length(), ')');
+    onAir_ = request.frame;
+    activity_.transmit({time, request.channel}, request.replyWindow);
+    const auto meter = std::find_if(meters_.begin(), meters_.end(), covering(request.channel));
+    if (meter != meters_.end()) meter->add(time);
+    emit(airtimeSignal_, time.length());
+    transmitEnd_.setAt(time.end);
+    beginTransmission(request, time);
+}
+
+void Transceiver::onTransmitted() {
+    endTransmission();
+    onAir_.reset();
+}
+
+void Transceiver::frameArrived(AirFramePtr frame, double power) {
+    log("receives ", *frame, " at ", std::lround(power), " dBm");
+    emit(receivedSignal_);
+    send<Reception>(mac_, std::move(frame), power);
+}
+
+void Transceiver::frameMissed(const AirFrame& frame, Loss cause) {
+    log("misses ", frame, ": ", nameOf(cause));
+    if (cause == Loss::Collision) emit(collidedSignal_);
+    if (cause == Loss::TooWeak) emit(tooWeakSignal_);
+    drop(frame, cause, filter_.address);
+}
+
+void Transceiver::finish() {
+    emit(signal("sleepTime"), activity_.timeIn(RadioState::Sleep, now()));
+    emit(signal("listenTime"), activity_.timeIn(RadioState::Listen, now()));
+    emit(signal("cadTime"), activity_.timeIn(RadioState::Cad, now()));
+
+    double share = 0;
+    double load = 0;
+    for (const AirtimeMeter& meter : meters_) {
+        if (meter.total() == Time{0}) continue;
+        host().recordScalar("airtime@" + meter.band().name, toSeconds(meter.total()), "s");
+        if (const double peak = meter.peakShare(now()); peak / meter.band().limit > load) {
+            share = peak;
+            load = peak / meter.band().limit;
+        }
+    }
+    emit(signal("dutyCycle"), share);
+    emit(signal("dutyCycleLoad"), load);
+}
+
+void Transceiver::visitHeldItems(const ItemVisitor& visit) const {
+    if (onAir_) onAir_->visitItems(kBroadcast, visit);
+}
+
+std::string Transceiver::label() const { return text(nameOf(activity_.at(now()).state)); }
+
+void Transceiver::describe(Fields& fields) const {
+    fields.add("state", label());
+    if (onAir_) fields.group("on the air", onAir_->label(), [&] { onAir_->describe(fields); });
+    for (const AirtimeMeter& meter : meters_)
+        if (meter.total() > Time{0})
+            fields.add(meter.band().name, 100 * meter.peakShare(now()), " % of ",
+                       100 * meter.band().limit, " %");
+}
+
+}  // namespace loraicn

@@ -1,0 +1,68 @@
+// SPDX-License-Identifier: MIT
+#pragma once
+
+#include <vector>
+
+#include "core/items/ItemHandler.h"
+#include "core/kernel/Timer.h"
+#include "core/phy/DutyCycle.h"
+#include "core/phy/RadioActivity.h"
+#include "core/phy/RadioMessages.h"
+
+namespace loraicn {
+
+/// The side of a LoRa radio that faces the MAC: requests, states and statistics.
+/// A subclass supplies the air.
+class Transceiver : public ItemHandler {
+public:
+    explicit Transceiver(Host& host);
+
+    const Modulation& modulation() const { return modulation_; }
+    double transmitPower() const { return transmitPower_; }
+    const RadioActivity& activity() const { return activity_; }
+    FilterKey filter() const { return filter_; }
+
+    /// Passes only frames for this address, broadcasts in its network, and awaited replies.
+    /// Call it from connect().
+    void setFilter(FilterKey filter) { filter_ = filter; }
+    bool hasSubBandFor(Hertz channel) const;
+
+    /// A frame that passes the filter has ended, and arrived whole.
+    void frameArrived(AirFramePtr frame, double power);
+    /// A frame that passes the filter has ended, and did not.
+    void frameMissed(const AirFrame& frame, Loss cause);
+
+    void receive(Port port, MessagePtr message) override;
+    void finish() override;
+    void visitHeldItems(const ItemVisitor& visit) const override;
+    std::string label() const override;
+    void describe(Fields& fields) const override;
+
+protected:
+    virtual void beginTransmission(const TransmitRequest& request, Interval time) = 0;
+    virtual void endTransmission() = 0;
+    /// Whether a frame was on the air at some point of a window that ends now.
+    virtual bool sensesActivity(Window window) = 0;
+
+private:
+    void transmit(const TransmitRequest& request);
+    void onTransmitted();
+
+    const Modulation modulation_;
+    const double transmitPower_;
+    const Port mac_ = port("upperLayer");
+    const Signal airtimeSignal_ = signal("airtime");
+    const Signal receivedSignal_ = signal("frameReceived");
+    const Signal collidedSignal_ = signal("frameCollided");
+    const Signal tooWeakSignal_ = signal("frameTooWeak");
+
+    FilterKey filter_;
+    RadioActivity activity_;
+    std::vector<AirtimeMeter> meters_;
+    AirFramePtr onAir_;
+    Window cad_;
+    Timer transmitEnd_{host(), "end of frame", [this] { onTransmitted(); }};
+    Timer cadEnd_{host(), "end of CAD", [this] { send<CadResult>(mac_, sensesActivity(cad_)); }};
+};
+
+}  // namespace loraicn

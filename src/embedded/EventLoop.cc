@@ -1,0 +1,48 @@
+// SPDX-License-Identifier: MIT
+#include "embedded/EventLoop.h"
+
+#include <stdexcept>
+
+namespace loraicn::embedded {
+
+TimerId EventLoop::addTimer(Priority priority, std::function<void()> fire) {
+    timers_.push_back({std::move(fire), priority});
+    return static_cast<TimerId>(timers_.size() - 1);
+}
+
+void EventLoop::schedule(TimerId timer, Time at) {
+    if (at < now_) throw std::logic_error("a timer was set to a time in the past");
+    TimerState& state = timers_[static_cast<std::size_t>(timer)];
+    state.order = (static_cast<std::uint64_t>(state.priority) << 63) | nextOrder_++;
+    alarms_.push({at, state.order, timer});
+}
+
+bool EventLoop::letterIsNext() const {
+    return !letters_.empty() && (alarms_.empty() || alarms_.top().at > now_ ||
+                                 alarms_.top().order > letters_.front().order);
+}
+
+bool EventLoop::advance(Time limit, std::uint64_t budget) {
+    for (; budget > 0 && !stopped_; --budget) {
+        if (letterIsNext()) {
+            Letter letter = std::move(letters_.front());
+            letters_.pop_front();
+            ++eventCount_;
+            letter.receiver->receive(letter.port, std::move(letter.message));
+        } else if (alarms_.empty() || alarms_.top().at > limit) {
+            if (limit != kNever) now_ = limit;
+            stop();
+        } else {
+            const Alarm alarm = alarms_.top();
+            alarms_.pop();
+            const TimerState& state = timers_[static_cast<std::size_t>(alarm.timer)];
+            if (state.order != alarm.order) continue;
+            now_ = alarm.at;
+            ++eventCount_;
+            state.fire();
+        }
+    }
+    return !stopped_;
+}
+
+}  // namespace loraicn::embedded

@@ -1,0 +1,67 @@
+// SPDX-License-Identifier: MIT
+#pragma once
+
+#include <cstdint>
+#include <deque>
+#include <functional>
+#include <queue>
+#include <vector>
+
+#include "core/kernel/Component.h"
+
+namespace loraicn::embedded {
+
+/// Runs timers and messages in order of time, priority and insertion, as OMNeT++ does.
+/// Messages are always due at once, so they wait in a FIFO queue and only timers need the heap.
+class EventLoop {
+public:
+    Time now() const { return now_; }
+    std::uint64_t eventCount() const { return eventCount_; }
+
+    TimerId addTimer(Priority priority, std::function<void()> fire);
+    void schedule(TimerId timer, Time at);
+    void cancel(TimerId timer) { timers_[static_cast<std::size_t>(timer)].order = kCancelled; }
+    void post(Component& receiver, Port port, MessagePtr message) {
+        letters_.push_back({nextOrder_++, &receiver, port, std::move(message)});
+    }
+    void stop() { stopped_ = true; }
+
+    /// Runs at most `budget` events that are due by `limit`. False once the run is over.
+    bool advance(Time limit, std::uint64_t budget);
+
+private:
+    static constexpr std::uint64_t kCancelled = 0;
+
+    struct TimerState {
+        std::function<void()> fire;
+        Priority priority;
+        std::uint64_t order = kCancelled;  ///< Of its one valid alarm; the others are skipped.
+    };
+    struct Alarm {
+        Time at;
+        std::uint64_t order;  ///< The priority in the top bit, then the insertion count.
+        TimerId timer;
+
+        bool operator>(const Alarm& other) const {
+            return at != other.at ? at > other.at : order > other.order;
+        }
+    };
+    struct Letter {
+        std::uint64_t order;
+        Component* receiver;
+        Port port;
+        MessagePtr message;
+    };
+
+    bool letterIsNext() const;
+
+    Time now_{};
+    std::uint64_t nextOrder_ = 1;
+    std::uint64_t eventCount_ = 0;
+    bool stopped_ = false;
+    std::deque<TimerState> timers_;
+    std::priority_queue<Alarm, std::vector<Alarm>, std::greater<>> alarms_;
+    std::deque<Letter> letters_;
+};
+
+}  // namespace loraicn::embedded

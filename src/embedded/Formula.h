@@ -1,0 +1,26 @@
+// SPDX-License-Identifier: MIT
+#pragma once
+
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "core/kernel/Rng.h"
+
+namespace loraicn::embedded {
+
+/// The part of a NED expression that depends on random numbers. The front end has folded the
+/// constants and converted the units, so only plain numbers are left.
+class Formula {
+public:
+    explicit Formula(double constant) : evaluate_([constant](Rng&) { return constant; }) {}
+    /// `operation` is a NED operator or function. Throws std::invalid_argument for an unknown one.
+    Formula(const std::string& operation, std::vector<Formula> arguments);
+
+    double operator()(Rng& rng) const { return evaluate_(rng); }
+
+private:
+    std::function<double(Rng&)> evaluate_;
+};
+
+}  // namespace loraicn::embedded

@@ -1,0 +1,135 @@
+// SPDX-License-Identifier: MIT
+#include "embedded/Module.h"
+
+#include <algorithm>
+
+#include "core/kernel/Registry.h"
+#include "embedded/Simulation.h"
+
+namespace loraicn::embedded {
+
+Module::Module(Simulation& simulation, Module* parent, const std::string& name)
+    : simulation_(simulation),
+      parent_(parent),
+      path_(parent == nullptr ? name : parent->path_ + '.' + name) {
+    if (parent != nullptr) parent->children_[name] = this;
+}
+
+void Module::makeSimple(std::string componentClass, Settings settings,
+                        std::vector<std::string> signals, Rng rng) {
+    componentClass_ = std::move(componentClass);
+    settings_ = std::move(settings);
+    declaredSignals_ = std::move(signals);
+    rng_ = rng;
+}
+
+Port Module::portFor(const std::string& gate, int index) {
+    const auto [entry, isNew] =
+        ports_.try_emplace({gate, index}, static_cast<Port>(connections_.size()));
+    if (isNew) connections_.emplace_back();
+    return entry->second;
+}
+
+void Module::connect(Port port, Module& receiver, Port receiverPort) {
+    connections_.at(static_cast<std::size_t>(port)) = {&receiver, receiverPort};
+}
+
+void Module::construct() {
+    if (!componentClass_.empty()) component_ = createComponent(componentClass_, *this);
+}
+
+const Setting& Module::setting(const std::string& name) const {
+    const auto found = settings_.find(name);
+    if (found == settings_.end())
+        throw ParameterError({}, text("its NED type lacks the parameter ", name));
+    return found->second;
+}
+
+Value Module::parameter(const std::string& name) {
+    return std::visit(
+        [this]<class Type>(const Type& value) -> Value {
+            if constexpr (std::is_same_v<Type, Formula>)
+                return value(rng_);
+            else
+                return value;
+        },
+        setting(name));
+}
+
+std::function<double()> Module::sampler(const std::string& name) {
+    if (const auto* formula = std::get_if<Formula>(&setting(name)))
+        return [this, formula] { return (*formula)(rng_); };
+    return [value = std::get<double>(setting(name))] { return value; };
+}
+
+// As cModule::findModuleByPath: a path is relative only if it starts with a dot or a caret.
+Component* Module::find(const std::string& path) {
+    if (path.empty()) return nullptr;
+    std::vector<std::string> steps = split(path, ".");
+    Module* module = this;
+    if (path[0] != '.' && path[0] != '^') {
+        while (module->parent_ != nullptr) module = module->parent_;
+        if (steps.front() == "<root>" || steps.front() == module->path_) steps.erase(steps.begin());
+    }
+    for (const std::string& step : steps) {
+        const auto child = module->children_.find(step);
+        if (step == "^")
+            module = module->parent_;
+        else
+            module = child == module->children_.end() ? nullptr : child->second;
+        if (module == nullptr) return nullptr;
+    }
+    return module->component();
+}
+
+Time Module::now() const { return simulation_.loop().now(); }
+Time Module::resolution() const { return simulation_.options().resolution; }
+Time Module::warmupPeriod() const { return simulation_.options().warmupPeriod; }
+
+TimerId Module::addTimer(const char* /*name*/, Priority priority, std::function<void()> fire) {
+    return simulation_.loop().addTimer(priority, std::move(fire));
+}
+
+void Module::schedule(TimerId timer, Time at) { simulation_.loop().schedule(timer, at); }
+void Module::cancel(TimerId timer) { simulation_.loop().cancel(timer); }
+void Module::endRun() { simulation_.loop().stop(); }
+
+std::vector<Port> Module::ports(const std::string& gate) {
+    std::vector<Port> found;
+    for (const auto& [key, port] : ports_)
+        if (key.first == gate && connections_[static_cast<std::size_t>(port)].receiver != nullptr)
+            found.push_back(port);
+    return found;
+}
+
+void Module::send(Port port, MessagePtr message) {
+    const Connection& connection = connections_[static_cast<std::size_t>(port)];
+    if (connection.receiver == nullptr)
+        throw std::logic_error(path_ + " sends on a gate that is not connected");
+    simulation_.post(*connection.receiver, connection.port, std::move(message));
+}
+
+Signal Module::signal(const std::string& name) {
+    if (std::find(declaredSignals_.begin(), declaredSignals_.end(), name) == declaredSignals_.end())
+        throw ParameterError({}, text("its NED type lacks @signal[", name, ']'));
+    auto& listeners = listeners_.emplace_back();
+    for (Module* module = this; module != nullptr; module = module->parent_)
+        for (Statistic& statistic : module->statistics_)
+            if (statistic.signal() == name) listeners.push_back(&statistic);
+    return static_cast<Signal>(listeners_.size() - 1);
+}
+
+void Module::emit(Signal signal, double value) {
+    for (Statistic* statistic : listeners_[static_cast<std::size_t>(signal)])
+        simulation_.collect(*statistic, value);
+}
+
+void Module::recordScalar(const std::string& name, double value, const char* unit) {
+    simulation_.addScalar({path_, name, value, unit});
+}
+
+void Module::warn(const std::string& message) { simulation_.addWarning(message); }
+bool Module::logging() const { return static_cast<bool>(simulation_.options().log); }
+void Module::log(const std::string& line) { simulation_.options().log(now(), path_, line); }
+
+}  // namespace loraicn::embedded

@@ -1,0 +1,90 @@
+// SPDX-License-Identifier: MIT
+#pragma once
+
+#include <deque>
+#include <map>
+#include <memory>
+#include <string>
+#include <unordered_map>
+#include <variant>
+#include <vector>
+
+#include "core/kernel/Component.h"
+#include "embedded/Formula.h"
+#include "embedded/Statistic.h"
+
+namespace loraicn::embedded {
+
+class Simulation;
+
+using Setting = std::variant<bool, std::int64_t, double, std::string, Formula>;
+using Settings = std::unordered_map<std::string, Setting>;
+
+/// One NED module, and the host of its component. A compound module has no component, but can
+/// carry statistics of the signals below it.
+class Module final : public Host {
+public:
+    Module(Simulation& simulation, Module* parent, const std::string& name);
+
+    void makeSimple(std::string componentClass, Settings settings, std::vector<std::string> signals,
+                    Rng rng);
+    Statistic& addStatistic(Statistic statistic) {
+        return statistics_.emplace_back(std::move(statistic));
+    }
+    /// Adds a port, or finds it: the two directions of one are connected separately.
+    Port portFor(const std::string& gate, int index);
+    void connect(Port port, Module& receiver, Port receiverPort);
+
+    void construct();
+    Component* component() const { return component_.get(); }
+
+    std::string path() const override { return path_; }
+    Value parameter(const std::string& name) override;
+    std::function<double()> sampler(const std::string& name) override;
+    Rng& rng() override { return rng_; }
+    Component* find(const std::string& path) override;
+
+    Time now() const override;
+    Time resolution() const override;
+    Time warmupPeriod() const override;
+    TimerId addTimer(const char* name, Priority priority, std::function<void()> fire) override;
+    void schedule(TimerId timer, Time at) override;
+    void cancel(TimerId timer) override;
+    void endRun() override;
+
+    std::vector<Port> ports(const std::string& gate) override;
+    void send(Port port, MessagePtr message) override;
+
+    Signal signal(const std::string& name) override;
+    void emit(Signal signal, double value) override;
+    void recordScalar(const std::string& name, double value, const char* unit) override;
+
+    void warn(const std::string& message) override;
+    bool logging() const override;
+    void log(const std::string& line) override;
+
+private:
+    struct Connection {
+        Module* receiver = nullptr;
+        Port port{};
+    };
+
+    const Setting& setting(const std::string& name) const;
+
+    Simulation& simulation_;
+    Module* parent_;
+    std::string path_;
+    std::unordered_map<std::string, Module*> children_;
+
+    std::string componentClass_;
+    Settings settings_;
+    std::vector<std::string> declaredSignals_;
+    Rng rng_{0};
+    std::map<std::pair<std::string, int>, Port> ports_;
+    std::vector<Connection> connections_;
+    std::deque<Statistic> statistics_;
+    std::vector<std::vector<Statistic*>> listeners_;  ///< By Signal.
+    std::unique_ptr<Component> component_;
+};
+
+}  // namespace loraicn::embedded

@@ -1,0 +1,76 @@
+// SPDX-License-Identifier: MIT
+#pragma once
+
+#include <deque>
+#include <functional>
+#include <optional>
+#include <string>
+#include <tuple>
+#include <vector>
+
+#include "embedded/EventLoop.h"
+#include "embedded/Module.h"
+#include "embedded/VectorFile.h"
+
+namespace loraicn::embedded {
+
+/// A ParameterError, with the module that threw it.
+struct Refusal {
+    std::string module;
+    std::vector<std::string> parameters;
+    std::string cause;
+    bool unschedulable;
+};
+
+/// One run on the embedded host.
+class Simulation {
+public:
+    struct Options {
+        Time resolution{1};
+        Time warmupPeriod{};
+        Time timeLimit = kNever;
+        std::function<void(Time, const std::string&, const std::string&)> log;
+    };
+    /// Module, name, value and unit.
+    using Scalar = std::tuple<std::string, std::string, double, std::string>;
+
+    explicit Simulation(Options options) : options_(std::move(options)) {}
+    Simulation(const Simulation&) = delete;
+    Simulation& operator=(const Simulation&) = delete;
+
+    /// Add modules in OMNeT++'s order of initialisation: depth first, a parent before its children.
+    Module& addModule(Module* parent, const std::string& name) {
+        return modules_.emplace_back(*this, parent, name);
+    }
+    void writeVectorsTo(const std::string& path) { vectors_.emplace(path); }
+
+    std::optional<Refusal> setUp();
+    /// Runs at most `budget` events. False once the run is over.
+    bool advance(std::uint64_t budget) { return loop_.advance(options_.timeLimit, budget); }
+    void finish();
+
+    EventLoop& loop() { return loop_; }
+    const Options& options() const { return options_; }
+    const std::vector<Scalar>& scalars() const { return scalars_; }
+    const std::vector<std::string>& warnings() const { return warnings_; }
+
+    void post(Module& receiver, Port port, MessagePtr message);
+    void collect(Statistic& statistic, double value) {
+        if (loop_.now() < options_.warmupPeriod) return;
+        statistic.collect(loop_.now(), value);
+        if (const auto vector = statistic.vector(); vector && vectors_)
+            vectors_->add(*vector, loop_.eventCount(), loop_.now(), value);
+    }
+    void addScalar(Scalar scalar) { scalars_.push_back(std::move(scalar)); }
+    void addWarning(const std::string& message) { warnings_.push_back(message); }
+
+private:
+    Options options_;
+    EventLoop loop_;
+    std::deque<Module> modules_;
+    std::optional<VectorFile> vectors_;
+    std::vector<Scalar> scalars_;
+    std::vector<std::string> warnings_;
+};
+
+}  // namespace loraicn::embedded

@@ -1,0 +1,141 @@
+// SPDX-License-Identifier: MIT
+// The module loraicn._native. Its types are declared in scripts/loraicn/_native.pyi.
+#include <nanobind/nanobind.h>
+#include <nanobind/stl/function.h>
+#include <nanobind/stl/optional.h>
+#include <nanobind/stl/pair.h>
+#include <nanobind/stl/string.h>
+#include <nanobind/stl/tuple.h>
+#include <nanobind/stl/unordered_map.h>
+#include <nanobind/stl/variant.h>
+#include <nanobind/stl/vector.h>
+
+#include "embedded/Simulation.h"
+
+namespace nb = nanobind;
+using namespace nb::literals;
+
+namespace loraicn::embedded {
+namespace {
+
+constexpr auto kOwnedByParent = nb::rv_policy::reference;
+using Log = std::function<void(double, const std::string&, const std::string&)>;
+
+void bindFormulas(nb::module_& module) {
+    nb::class_<Rng>(module, "Rng")
+        .def_static("for_module", [](std::uint64_t seedSet, const std::string& path) {
+            return Rng::forModule(seedSet, path);
+        });
+    nb::class_<Formula>(module, "Formula")
+        .def(nb::init<double>())
+        .def(nb::init<const std::string&, std::vector<Formula>>())
+        .def("__call__", &Formula::operator());
+}
+
+void bindStatistics(nb::module_& module) {
+    nb::class_<Histogram>(module, "Histogram")
+        .def_prop_ro("count", &Histogram::count)
+        .def_prop_ro("sum", &Histogram::sum)
+        .def_prop_ro("sum_of_squares", &Histogram::sumOfSquares)
+        .def_prop_ro("min", &Histogram::min)
+        .def_prop_ro("max", &Histogram::max)
+        .def("bins", [](const Histogram& histogram) {
+            std::vector<std::pair<double, std::int64_t>> bins;
+            for (const auto& bin : histogram.bins()) bins.emplace_back(bin.lowerEdge, bin.count);
+            return bins;
+        });
+    nb::class_<Statistic>(module, "Statistic")
+        .def("result",
+             [](const Statistic& statistic, const std::string& recorder, Simulation& simulation) {
+                 return statistic.result(recorder, simulation.loop().now());
+             })
+        .def("histogram", [](const Statistic& statistic) { return statistic.histogram().value(); });
+}
+
+Settings toSettings(const nb::dict& values) {
+    Settings settings;
+    settings.reserve(values.size());
+    for (const auto [name, value] : values) {
+        Setting setting = false;
+        if (nb::isinstance<nb::bool_>(value))
+            setting = nb::cast<bool>(value);
+        else if (nb::isinstance<nb::int_>(value))
+            setting = nb::cast<std::int64_t>(value);
+        else if (nb::isinstance<nb::float_>(value))
+            setting = nb::cast<double>(value);
+        else if (nb::isinstance<nb::str>(value))
+            setting = nb::cast<std::string>(value);
+        else
+            setting = nb::cast<Formula>(value);
+        settings.emplace(nb::cast<std::string>(name), std::move(setting));
+    }
+    return settings;
+}
+
+void bindModules(nb::module_& module) {
+    nb::class_<Module>(module, "Module")
+        .def("make_simple",
+             [](Module& self, std::string component, const nb::dict& values,
+                std::vector<std::string> signals, Rng rng) {
+                 self.makeSimple(std::move(component), toSettings(values), std::move(signals), rng);
+             })
+        .def(
+            "add_statistic",
+            [](Module& self, std::string signal, bool histogram, std::optional<std::size_t> vector)
+                -> Statistic& { return self.addStatistic({std::move(signal), histogram, vector}); },
+            "signal"_a, "histogram"_a, "vector"_a.none(), kOwnedByParent)
+        .def("connect", [](Module& self, const std::string& gate, int index, Module& receiver,
+                           const std::string& receiverGate, int receiverIndex) {
+            self.connect(self.portFor(gate, index), receiver,
+                         receiver.portFor(receiverGate, receiverIndex));
+        });
+}
+
+void run(Simulation& simulation) {
+    constexpr std::uint64_t kEventsBetweenSignalChecks = 500'000;
+    while (simulation.advance(kEventsBetweenSignalChecks))
+        if (PyErr_CheckSignals() != 0) throw nb::python_error();
+    simulation.finish();
+}
+
+void bindSimulation(nb::module_& module) {
+    nb::class_<Refusal>(module, "Refusal")
+        .def_ro("module", &Refusal::module)
+        .def_ro("parameters", &Refusal::parameters)
+        .def_ro("cause", &Refusal::cause)
+        .def_ro("unschedulable", &Refusal::unschedulable);
+    nb::class_<Simulation>(module, "Simulation")
+        .def(
+            "__init__",
+            [](Simulation* self, double resolution, double warmup, double limit,
+               const std::optional<Log>& log) {
+                const Time tick = std::max(Time{1}, fromSeconds(resolution));
+                Simulation::Options options{
+                    tick, fromSeconds(warmup, tick), fromSeconds(limit, tick), {}};
+                if (log)
+                    options.log = [log = *log](Time time, const std::string& path,
+                                               const std::string& line) {
+                        log(toSeconds(time), path, line);
+                    };
+                new (self) Simulation(std::move(options));
+            },
+            "resolution"_a, "warmup"_a, "limit"_a, "log"_a.none())
+        .def("add_module", &Simulation::addModule, "parent"_a.none(), "name"_a, kOwnedByParent)
+        .def("write_vectors_to", &Simulation::writeVectorsTo)
+        .def("set_up", &Simulation::setUp)
+        .def("run", run)
+        .def("scalars", &Simulation::scalars)
+        .def("warnings", &Simulation::warnings)
+        .def("event_count", [](Simulation& self) { return self.loop().eventCount(); });
+}
+
+}  // namespace
+}  // namespace loraicn::embedded
+
+NB_MODULE(_native, module) {  // NOLINT: the macro's own code
+    using namespace loraicn::embedded;
+    bindFormulas(module);
+    bindStatistics(module);
+    bindModules(module);
+    bindSimulation(module);
+}
