@@ -6,7 +6,7 @@ export PATH := $(BIN):$(PATH)
 CXX_FILES := $(shell find src tests -name '*.cc' -o -name '*.h')
 NATIVE_SOURCES := $(filter src/core/% src/embedded/%,$(CXX_FILES)) $(shell find src/core -type d)
 
-.PHONY: build run test lint format bench clean
+.PHONY: build run test omnetpp test-omnetpp lint format bench clean
 
 build: .venv/.built
 
@@ -35,6 +35,12 @@ test: build .venv/.with-test build/tests/build.ninja
 	$(BIN)/cmake --build build/tests
 	build/tests/core_tests --gtest_brief=1
 	$(BIN)/pytest -q -n auto
+
+omnetpp:
+	@$(MAKE) --no-print-directory -j$(shell getconf _NPROCESSORS_ONLN) -f src/omnetpp/Makefile
+
+test-omnetpp: build .venv/.with-test omnetpp
+	$(BIN)/pytest -q -n auto -m 'omnetpp or inet' --require-omnetpp
 
 lint: build .venv/.with-lint
 	$(BIN)/ruff check

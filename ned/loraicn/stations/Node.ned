@@ -3,14 +3,10 @@
 package loraicn.stations;
 
 //
-// A constrained LoRa device. In a vector of nodes the addresses count up from 1.
+// A constrained LoRa device. Give the nodes of a network the addresses from 1 up.
 //
 module Node extends Station
 {
     parameters:
-        @display("i=misc/sensor2");
-        appType = default(traffic == "pull" ? "Producer" : traffic == "fetch" ? "Requester" : traffic == "multicast" ? "PeriodicRequester" : "Publisher");
-        app.prefix = default(prefix);
-        app.prefixes = default("/000");
-        app.announcement = default(traffic == "indication" ? "indication" : "push");
+        @display("i=device/card;is=s");
 }

@@ -1,5 +1,6 @@
 """The commands that take an ini file."""
 
+import os
 import time
 from pathlib import Path
 
@@ -110,4 +111,23 @@ def log(ini: Path, config: str | None, run_filter: str | None, overrides: tuple[
     simulation.native.run()
 
 
-COMMANDS = (run, runs, log)
+@click.command()
+@options.ini
+@options.config
+@options.run_filter
+@options.overrides
+def gui(ini: Path, config: str | None, run_filter: str | None, overrides: tuple[str, ...]) -> None:
+    """Opens a study in OMNeT++'s Qtenv, which asks for a run if there are several."""
+    from loraicn.engines.omnetpp import OmnetppEngine
+
+    engine = OmnetppEngine(Study(Request(ini, config or default_config(ini), overrides)))
+    engine.check_study()
+    chosen = select(engine.study.sweep.runs, run_filter)
+    engine.check(chosen[0])
+    command = engine.command("Qtenv")
+    if run_filter:
+        command += ["-r", ",".join(str(each.number) for each in chosen)]
+    os.execv(command[0], command)
+
+
+COMMANDS = (run, runs, log, gui)

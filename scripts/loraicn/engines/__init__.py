@@ -48,6 +48,10 @@ def make_engine(name: str, request: Request) -> Engine:
         from loraicn.engines.embedded import EmbeddedEngine
 
         return EmbeddedEngine(Study(request))
+    if name == "omnetpp":
+        from loraicn.engines.omnetpp import OmnetppEngine
+
+        return OmnetppEngine(Study(request))
     raise InputError(f"there is no engine {name}; there are {', '.join(ENGINES)}")
 
 

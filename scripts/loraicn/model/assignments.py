@@ -63,7 +63,9 @@ def assign(
     declaration = ancestry[-1].declaration
     in_body = {}
     for each in declaration.body.parameters if declaration else []:
-        if each.given and not is_pattern(each.name):
+        # Where the type is chosen, an assignment may be meant for another of the choices.
+        for_another_type = declaration and declaration.is_chosen and each.name not in ned.parameters
+        if each.given and not is_pattern(each.name) and not for_another_type:
             in_body[declared_in(ned, each).name] = Assignment(
                 each.given.expression, each.where, each.given.is_default
             )

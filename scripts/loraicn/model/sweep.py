@@ -24,7 +24,7 @@ _PREDEFINED = frozenset(
 )
 
 
-@dataclass
+@dataclass(eq=False)
 class Run:
     sweep: Sweep
     number: int

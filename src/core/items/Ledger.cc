@@ -94,7 +94,7 @@ std::string Ledger::label() const {
     if (delivered_ == 0) return text("0 of ", created, " items delivered");
     const auto delivered = static_cast<double>(delivered_);
     return text(std::fixed, std::setprecision(1), delivered_, " of ", created, " items delivered (",
-                100 * delivered / static_cast<double>(created), " %), ", census().size(),
+                100 * delivered / static_cast<double>(created), " %)\n", census().size(),
                 " under way, mean latency ", latencySum_ / delivered, " s");
 }
 

@@ -16,6 +16,8 @@ namespace loraicn {
 struct FilterKey {
     std::uint16_t network = 0;
     Address address = kNoAddress;
+
+    bool operator==(const FilterKey&) const = default;
 };
 
 /// The payload of a LoRa transmission. It stays parsed; bytes are made only on request.

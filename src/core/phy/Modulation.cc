@@ -21,8 +21,7 @@ Time Modulation::airtime(std::size_t bytes) const {
     const int bitsPerBlock = 4 * (spreadingFactor - (lowRateOptimisation ? 2 : 0));
     const int blocks = (std::max(bits, 0) + bitsPerBlock - 1) / bitsPerBlock;
     const int payloadSymbols = 8 + (blocks * codingRate);
-    const Time syncWord = symbol * 17 / 4;
-    return (symbol * (preambleSymbols + payloadSymbols)) + syncWord;
+    return preambleTime() + (symbol * payloadSymbols);
 }
 
 double Modulation::sensitivity() const {

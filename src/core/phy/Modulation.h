@@ -19,6 +19,8 @@ struct Modulation {
     int preambleSymbols = 8;
 
     Time symbolTime() const;
+    /// With the 4.25 symbols of the sync word.
+    Time preambleTime() const { return symbolTime() * ((4 * preambleSymbols) + 17) / 4; }
     Time airtime(std::size_t bytes) const;
     /// In dBm, for an SX1276.
     double sensitivity() const;

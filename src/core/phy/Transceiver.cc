@@ -49,6 +49,7 @@ void Transceiver::receive(Port port, MessagePtr message) {
     } else {
         Component::receive(port, std::move(message));
     }
+    onActivityChanged();
 }
 
 void Transceiver::transmit(const TransmitRequest& request) {

@@ -41,6 +41,8 @@ public:
 protected:
     virtual void beginTransmission(const TransmitRequest& request, Interval time) = 0;
     virtual void endTransmission() = 0;
+    /// A request has changed what activity() says.
+    virtual void onActivityChanged() {}
     /// Whether a frame was on the air at some point of a window that ends now.
     virtual bool sensesActivity(Window window) = 0;
 

@@ -1,0 +1,23 @@
+// SPDX-License-Identifier: MIT
+
+package loraicn.view;
+
+//
+// Shows a network in Qtenv: stations at their positions with radio state and queue length, frames
+// in the air (click one to inspect it), collisions, the multi-superframe, and the results so far.
+// It has no part in the simulation, and the embedded host leaves it out.
+//
+simple NetworkView
+{
+    parameters:
+        @class(::loraicn::opp::NetworkView);
+        @displayOnly;
+        @display("i=block/browser");
+        double mapX = default(70);  // left edge of the stations, on the canvas
+        double mapY = default(60);  // top edge of the stations
+        double mapSize = default(440);  // width and height that the stations fill
+        double panelX = default(600);  // left edge of the results and the multi-superframe
+        double panelY = default(100);  // their top edge
+        double busySpeed = default(0.1);  // simulated seconds per second while a frame is in the air
+        double idleSpeed = default(2);  // and otherwise
+}

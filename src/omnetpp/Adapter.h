@@ -1,0 +1,55 @@
+// SPDX-License-Identifier: MIT
+#pragma once
+
+#include <omnetpp.h>
+
+#include <memory>
+
+#include "core/kernel/Component.h"
+#include "omnetpp/Field.h"
+#include "omnetpp/ModuleHost.h"
+#include "omnetpp/StreamRng.h"
+
+static_assert(OMNETPP_VERSION >= 0x0601 && OMNETPP_VERSION < 0x0700,
+              "loraicn needs OMNeT++ 6.1 or a later 6.x");
+
+namespace loraicn::opp {
+
+/// The simple module that hosts any component: the one that its NED type names in `@component`.
+class Adapter : public omnetpp::cSimpleModule {
+public:
+    ~Adapter() override;
+
+    /// The component of `module` in a given role, or null.
+    template <class Role = Component>
+    static Role* componentOf(omnetpp::cModule* module) {
+        const auto* adapter = dynamic_cast<Adapter*>(module);
+        return adapter == nullptr ? nullptr : dynamic_cast<Role*>(adapter->component_.get());
+    }
+
+    /// False during set-up, and for good if the schedule does not fit.
+    bool isReady() const { return ready_; }
+
+    StreamRng* getRNG(int index) const override;
+    void forEachChild(omnetpp::cVisitor* visitor) override;
+    std::string str() const override { return ready_ ? component_->label() : ""; }
+
+protected:
+    int numInitStages() const override { return 1 + kSetUpStages.size(); }
+    void initialize(int stage) override;
+    void handleMessage(omnetpp::cMessage* message) override;
+    void refreshDisplay() const override;
+    void finish() override;
+
+private:
+    void abandonRun(const char* reason);
+
+    mutable std::unique_ptr<StreamRng> rng_;
+    std::unique_ptr<ModuleHost> host_;
+    std::unique_ptr<Component> component_;
+    Field state_;
+    bool ready_ = false;
+    bool abandoned_ = false;
+};
+
+}  // namespace loraicn::opp

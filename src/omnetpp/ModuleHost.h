@@ -1,0 +1,75 @@
+// SPDX-License-Identifier: MIT
+#pragma once
+
+#include <omnetpp.h>
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "core/kernel/Host.h"
+
+namespace loraicn::opp {
+
+omnetpp::SimTime toSimTime(Time time);
+Time fromSimTime(omnetpp::SimTime time);
+
+/// The host contract, kept by an OMNeT++ simple module.
+class ModuleHost final : public Host {
+public:
+    ModuleHost(omnetpp::cSimpleModule& module, Rng& rng);
+    ~ModuleHost() override;
+    ModuleHost(const ModuleHost&) = delete;
+    ModuleHost& operator=(const ModuleHost&) = delete;
+
+    omnetpp::cSimpleModule& module() const { return module_; }
+    Port portOf(const omnetpp::cGate& input) const;
+    /// Runs the function behind a self-message that addTimer() made.
+    static void fire(omnetpp::cMessage& timer);
+
+    std::string path() const override { return module_.getFullPath(); }
+    Value parameter(const std::string& name) override;
+    std::function<double()> sampler(const std::string& name) override;
+    Rng& rng() override { return rng_; }
+    Component* find(const std::string& path) override;
+
+    Time now() const override { return fromSimTime(simulation_.getSimTime()); }
+    Time resolution() const override;
+    Time warmupPeriod() const override { return fromSimTime(simulation_.getWarmupPeriod()); }
+    TimerId addTimer(const char* name, Priority priority, std::function<void()> fire) override;
+    void schedule(TimerId timer, Time at) override;
+    void cancel(TimerId timer) override;
+    void endRun() override { module_.endSimulation(); }
+
+    std::vector<Port> ports(const std::string& gate) override;
+    void send(Port port, MessagePtr message) override;
+
+    Signal signal(const std::string& name) override;
+    void emit(Signal signal, double value) override {
+        module_.emit(static_cast<omnetpp::simsignal_t>(signal), value);
+    }
+    void recordScalar(const std::string& name, double value, const char* unit) override;
+
+    void warn(const std::string& message) override;
+    bool logging() const override { return environment_.isLoggingEnabled(); }
+    void log(const std::string& line) override;
+
+private:
+    class Alarm;
+    struct Gates {
+        std::string name;
+        omnetpp::cGate* input;
+        omnetpp::cGate* output;
+    };
+
+    void findPorts();
+
+    omnetpp::cSimpleModule& module_;
+    omnetpp::cSimulation& simulation_;
+    omnetpp::cEnvir& environment_;
+    Rng& rng_;
+    std::vector<Gates> ports_;
+    std::vector<Alarm*> timers_;
+};
+
+}  // namespace loraicn::opp
