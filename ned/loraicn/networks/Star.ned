@@ -4,6 +4,7 @@ package loraicn.networks;
 
 import loraicn.contracts.IMedium;
 import loraicn.stations.Gateway;
+import loraicn.stations.Interferer;
 import loraicn.stations.Node;
 
 //
@@ -11,6 +12,8 @@ import loraicn.stations.Node;
 //
 network Star extends StarBase
 {
+    parameters:
+        int numInterferers = default(0);  // foreign transmitters, in the places after the nodes
     submodules:
         medium: <default("BorMedium")> like IMedium {
             @display("p=940,35;is=s");
@@ -18,5 +21,8 @@ network Star extends StarBase
         gateway: Gateway;
         node[numNodes]: Node {
             address = default(index + 1);
+        }
+        interferer[numInterferers]: Interferer {
+            radio.place = default(parent.numNodes + 1 + index);
         }
 }

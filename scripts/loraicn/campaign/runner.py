@@ -100,10 +100,10 @@ class Campaign:
             warnings += verdict.warnings
             refusals += [verdict.unschedulable] * len(alike) if verdict.unschedulable else []
             self._observer.advance()
-        for warning in dict.fromkeys([*dead_lines(self.sweep, usage), *warnings]):
-            self._observer.warn(warning)
         if len(refusals) == len(runs):
             raise InputError(f"no run fits its schedule: {refusals[0].cause}", refusals[0].where)
+        for warning in dict.fromkeys([*dead_lines(self.sweep, usage), *warnings]):
+            self._observer.warn(warning)
         return len(refusals)
 
     def _default_folder(self) -> Path:

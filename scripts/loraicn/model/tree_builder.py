@@ -17,6 +17,12 @@ _BODY_LISTS = {
     s.Connection: "connections",
     s.Group: "connections",
 }
+_RESERVED = frozenset(
+    """allowunconnected bool channel channelinterface connections const default double exists
+    extends false for gates if import index inf inout input int like module moduleinterface nan
+    network nullptr object output package parameters parent property simple sizeof string
+    submodules this true typename types undefined volatile xml""".split()  # noqa: SIM905
+)
 Step = tuple[s.Selector, str, int]
 Guards = list[s.Loop | s.Expression]
 
@@ -86,6 +92,8 @@ class TreeBuilder(Transformer[Token, Any]):
 
     def declaration(self, volatile: Token | None, kind: str, *rest: Any) -> s.Parameter:
         parameter = self.assignment(*rest)
+        if parameter.name in _RESERVED:
+            raise InputError(f"{parameter.name} is a reserved word of NED", parameter.where)
         parameter.type, parameter.volatile = kind, volatile is not None
         return parameter
 

@@ -11,6 +11,7 @@ public:
     using Consumer::Consumer;
 
     void start() override {
+        prefixes_ = parameters().parsed("prefixes", parseNames);
         if (prefixes_.empty()) throw ParameterError({"prefixes"}, "prefixes is empty");
         for (const Name& prefix : prefixes_)
             requireFit(interestFor(prefix.withSequence(0)), {"prefixes"});
@@ -23,7 +24,7 @@ private:
         request(prefixes_[turn_++ % prefixes_.size()].withSequence(round), item);
     }
 
-    const std::vector<Name> prefixes_ = parameters().parsed("prefixes", parseNames);
+    std::vector<Name> prefixes_;
     std::size_t turn_ = 0;
     ItemSource source_{host(), [this](const Item& item) { requestNext(item); }};
 };

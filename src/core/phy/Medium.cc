@@ -69,6 +69,7 @@ void Medium::end(const Radio& sender) {
     Transmission& ended =
         *std::find_if(recent_.rbegin(), recent_.rend(),
                       [&](const Transmission& each) { return each.sender == &sender; });
+    ended.ended = true;
     const FilterKey recipient = ended.frame->recipient();
     if (recipient.address == kNoAddress) {
         for (const Waiter& waiter : waiters_)
@@ -135,15 +136,14 @@ bool Medium::audible(const Radio& radio, Window window) const {
 }
 
 std::string Medium::label() const {
-    const auto onAir = std::count_if(recent_.begin(), recent_.end(), [&](const Transmission& each) {
-        return each.window.time.contains(now());
-    });
+    const auto onAir = std::count_if(recent_.begin(), recent_.end(),
+                                     [&](const Transmission& each) { return !each.ended; });
     return text(onAir, " on the air");
 }
 
 void Medium::describe(Fields& fields) const {
     for (const Transmission& each : recent_)
-        if (each.window.time.contains(now()))
+        if (!each.ended)
             fields.group(each.sender->path(), each.frame->label(),
                          [&] { each.frame->describe(fields); });
 }

@@ -18,6 +18,7 @@ struct Transmission {
     AirFramePtr frame;
     Window window;
     std::uint64_t shadowingKey;
+    bool ended = false;
     std::vector<const Radio*> collidedAt = {};  ///< Known once it has ended.
 };
 

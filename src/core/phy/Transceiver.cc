@@ -106,7 +106,7 @@ void Transceiver::visitHeldItems(const ItemVisitor& visit) const {
     if (onAir_) onAir_->visitItems(kBroadcast, visit);
 }
 
-std::string Transceiver::label() const { return text(nameOf(activity_.at(now()).state)); }
+std::string Transceiver::label() const { return text(nameOf(state())); }
 
 void Transceiver::describe(Fields& fields) const {
     fields.add("state", label());

@@ -20,6 +20,7 @@ public:
     const Modulation& modulation() const { return modulation_; }
     double transmitPower() const { return transmitPower_; }
     const RadioActivity& activity() const { return activity_; }
+    RadioState state() const { return onAir_ ? RadioState::Transmit : activity_.at(now()).state; }
     FilterKey filter() const { return filter_; }
 
     /// Passes only frames for this address, broadcasts in its network, and awaited replies.

@@ -108,7 +108,7 @@ void NetworkView::refreshDisplay() const {
     std::size_t onAir = 0;
     if (medium_ != nullptr) {
         for (const Transmission& transmission : medium_->recent()) {
-            if (transmission.window.time.contains(now)) {
+            if (!transmission.ended) {
                 if (onAir == frameFields_.size()) frameFields_.emplace_back();
                 showFrame(transmission, now, frameFields_[onAir++]);
             }
@@ -140,13 +140,13 @@ void NetworkView::showPanel(Time now) const {
 }
 
 void NetworkView::showStation(const Station& station) const {
-    const RadioState state = station.radio->activity().at(fromSimTime(omnetpp::simTime())).state;
+    const RadioState state = station.radio->state();
     const std::size_t queued = station.mac == nullptr ? 0 : station.mac->queueLength();
     constexpr std::array kColours{"#888888", "#0072B2", "#B07A00", "#D55E00"};
     omnetpp::cDisplayString& display = station.module->getDisplayString();
     display.setTagArg("t", 0,
-                      text(station.radio->filter().address, ": ", nameOf(state),
-                           queued > 0 ? text(", ", queued, " queued") : "")
+                      text(station.mac == nullptr ? "" : text(station.mac->address(), ": "),
+                           nameOf(state), queued > 0 ? text(", ", queued, " queued") : "")
                           .c_str());
     display.setTagArg("t", 2, kColours.at(static_cast<std::size_t>(state)));
 }

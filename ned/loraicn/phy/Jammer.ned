@@ -1,0 +1,25 @@
+// SPDX-License-Identifier: MIT
+
+package loraicn.phy;
+
+import loraicn.base.Component;
+
+//
+// Sends frames of another network on a ~Radio, without listening first.
+//
+simple Jammer extends Component
+{
+    parameters:
+        @component(Jammer);
+        @display("i=block/source");
+        double frequency @unit(MHz) = default(869.525MHz);  // the default is that of beacons and the CAP
+        int frameSize @unit(B) = default(50B);  // LoRa payload
+        volatile double pause @unit(s) = default(exponential(1s));  // from the end of one frame to the next
+        string radioModule = default("^.radio");  // path of the radio below
+
+        @signal[noiseSent](type=double);
+        @statistic[noiseSent](title="interfering frames sent"; record=count);
+    gates:
+        input lowerLayerIn;
+        output lowerLayerOut;
+}

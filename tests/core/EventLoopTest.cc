@@ -1,0 +1,63 @@
+// SPDX-License-Identifier: MIT
+#include <gtest/gtest.h>
+
+#include "embedded/Simulation.h"
+
+namespace loraicn::embedded {
+namespace {
+
+using namespace std::chrono_literals;
+
+struct Note : MessageOf<Note> {
+    explicit Note(char mark) : mark(mark) {}
+    char mark;
+};
+
+struct Diary : Component {
+    using Component::Component;
+    void receive(Port /*port*/, MessagePtr message) override { marks += message->as<Note>()->mark; }
+    std::string marks;
+};
+
+struct EventLoopTest : testing::Test {
+    TimerId timer(char mark, Time at, Priority priority = Priority::Normal) {
+        const TimerId id = loop.addTimer(priority, [this, mark] { diary.marks += mark; });
+        loop.schedule(id, at);
+        return id;
+    }
+
+    Simulation simulation{{}};
+    EventLoop& loop = simulation.loop();
+    Diary diary{simulation.addModule(nullptr, "diary")};
+};
+
+TEST_F(EventLoopTest, OrdersByTimePriorityAndInsertion) {
+    timer('f', 1s);
+    timer('e', 0s, Priority::Last);
+    timer('a', 0s);
+    loop.post(diary, Port{}, std::make_unique<Note>('b'));
+    timer('c', 0s);
+    loop.post(diary, Port{}, std::make_unique<Note>('d'));
+    EXPECT_FALSE(loop.advance(kNever, 100));
+    EXPECT_EQ(diary.marks, "abcdef");
+}
+
+TEST_F(EventLoopTest, ATimerFiresOnlyAtItsLastTime) {
+    loop.cancel(timer('x', 1s));
+    loop.schedule(timer('b', 1s), 3s);
+    timer('a', 2s);
+    loop.advance(kNever, 100);
+    EXPECT_EQ(diary.marks, "ab");
+    EXPECT_EQ(loop.eventCount(), 2U);
+}
+
+TEST_F(EventLoopTest, RunsUpToAndIncludingTheLimit) {
+    timer('a', 5s);
+    timer('b', 5s + 1ns);
+    loop.advance(5s, 100);
+    EXPECT_EQ(diary.marks, "a");
+    EXPECT_THROW(timer('c', 4s), std::logic_error);
+}
+
+}  // namespace
+}  // namespace loraicn::embedded

@@ -1,0 +1,93 @@
+import codecs
+
+import pytest
+
+from loraicn.model.ini import IniFile
+from loraicn.model.patterns import pattern
+
+CLEAN = '[General]\n# caf\u00e9\nnetwork = Star\n*.traffic = "a#b" # why\n\n[Config X]\n*.n = ${1, \\\n  2}\n'
+
+
+def entries(path):
+    return {
+        name: [(e.key, e.value) for e in s.entries] for name, s in IniFile(path).sections.items()
+    }
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [
+        CLEAN.encode(),
+        CLEAN.replace("\n", "\r\n").encode(),
+        CLEAN.replace("\n", "\r").encode(),
+        codecs.BOM_UTF8 + CLEAN.encode(),
+        CLEAN.replace("\n", "\r\n").encode("utf-16"),
+        CLEAN.encode("utf-16-be"),
+        CLEAN.encode("cp1252"),
+        CLEAN.replace(" = ", "\t=\u00a0").replace("\n", " \t\n").encode(),
+        CLEAN.replace("\nnetwork", "\n  network")
+        .replace("\n*", "\n  *")
+        .replace("\n[", "\n [")
+        .encode(),
+        CLEAN.rstrip().encode(),
+    ],
+)
+def test_a_file_as_people_save_it_reads_like_the_clean_one(tmp_path, saved):
+    (tmp_path / "\u00e9 a.ini").write_bytes(saved)
+    assert entries(tmp_path / "\u00e9 a.ini") == {
+        "General": [("network", "Star"), ("*.traffic", '"a#b"')],
+        "X": [("*.n", "${1,   2}")],
+    }
+
+
+def test_an_indented_line_continues_a_value(tmp_path):
+    (tmp_path / "a.ini").write_text(
+        "*.n = ${n=1, # one\n   2}\nconstraint = $n > 0\n  && $n == 1\n"
+    )
+    assert entries(tmp_path / "a.ini")["General"] == [
+        ("*.n", "${n=1, 2}"),
+        ("constraint", "$n > 0 && $n == 1"),
+    ]
+
+
+def test_include_is_relative_and_leaves_the_includers_section_alone(tmp_path):
+    (tmp_path / "sub").mkdir()
+    (tmp_path / "a.ini").write_text("[A]\ninclude sub/b.ini\nafter = 3\n")
+    (tmp_path / "sub/b.ini").write_text("leading = 1\n[B]\ninclude c.ini\n")
+    (tmp_path / "sub/c.ini").write_text("nested = 2\n")
+    assert entries(tmp_path / "a.ini") == {
+        "General": [],
+        "A": [("leading", "1"), ("after", "3")],
+        "B": [("nested", "2")],
+    }
+
+
+def test_extends_follows_c3(tmp_path):
+    (tmp_path / "a.ini").write_text(
+        "[D]\nextends = B, C\n[B]\nextends = A\n[C]\nextends = A\n[A]\n"
+    )
+    assert [section.name for section in IniFile(tmp_path / "a.ini").chain("D")] == [
+        "D",
+        "B",
+        "C",
+        "A",
+        "General",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("text", "matched", "unmatched"),
+    [
+        ("*.x", "Star.x", "Star.node[0].x"),
+        ("**.x", "Star.node[0].x", "Star.xx"),
+        ("*.node[*].x", "S.node[12].x", "S.node.x"),
+        ("*.node[3..9].x", "S.node[9].x", "S.node[19].x"),
+        ("*.node[10..].x", "S.node[112].x", "S.node[9].x"),
+        ("*.n{..5}.x", "S.n5.x", "S.n15.x"),
+        ("*.{a-c}?.x", "S.b1.x", "S.d1.x"),
+        ("*.{^a-c}.x", "S.d.x", "S.a.x"),
+    ],
+)
+def test_patterns(text, matched, unmatched):
+    assert pattern(text).matches(matched)
+    assert not pattern(text).matches(unmatched)

@@ -1,0 +1,64 @@
+import re
+import subprocess
+import sys
+from pathlib import Path
+from typing import NamedTuple
+
+import loraicn
+from loraicn.engines.embedded import Simulation
+from loraicn.model.network import Network
+from loraicn.model.study import Request, Study
+
+ROOT = Path(__file__).parents[1]
+PUBLISHED = f"include {ROOT}/simulations/mappings/published.ini"
+HEADER = """network = loraicn.networks.Star
+simtime-resolution = ns
+seed-set = ${repetition}
+*.numItems = 500
+"""
+
+SYMBOL = 1.024e-3
+SLOT = 480 * SYMBOL
+INTEREST_AIRTIME, DATA_AIRTIME, ACK_AIRTIME = 0.071936, 0.082176, 0.030976
+
+
+def cli(*arguments, **options):
+    command = [sys.executable, "-m", "loraicn", *map(str, arguments)]
+    return subprocess.run(command, capture_output=True, text=True, check=False, **options)
+
+
+def network_of(ini, config="General"):
+    study = Study(Request(ini, config))
+    study.check_keys()
+    return Network(study.sweep.runs[0], study.library)
+
+
+def scalar(table, name, module=""):
+    """One scalar of the modules whose path contains `module`, over all runs of a table."""
+    scalars = loraicn.scalars(table.attrs["folder"])
+    chosen = scalars[(scalars.name == name) & scalars.module.str.contains(module, regex=False)]
+    assert len(chosen), f"no scalar {name} in {module}"
+    return chosen.set_index("module").value
+
+
+class Frame(NamedTuple):
+    start: float
+    end: float
+    station: str
+    label: str
+    size: int
+
+
+def frames_of(ini):
+    """Every frame that the first run puts on the air."""
+    frames = []
+
+    def note(time, path, line):
+        if sent := re.fullmatch(r"sends (.*) \((\d+) B, ([\d.]+) (m?s)\)", line):
+            airtime = float(sent[3]) / (1000 if sent[4] == "ms" else 1)
+            frames.append(Frame(time, time + airtime, path.split(".")[-2], sent[1], int(sent[2])))
+
+    simulation = Simulation(network_of(ini), note)
+    assert simulation.set_up() is None
+    simulation.native.run()
+    return frames
