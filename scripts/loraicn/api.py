@@ -36,7 +36,7 @@ def run(
     settings: Mapping[str, object] | None = None,
     engine: str = "embedded",
 ) -> pd.DataFrame:
-    """Does the runs that `output` lacks, and returns its table. A failed run has the status `failed`."""
+    """Does the runs that `output` lacks, and returns its table, in which failed runs say so."""
     campaign = Campaign(
         _request(ini, config, settings), engine, Path(output) if output else None, _Warner()
     )

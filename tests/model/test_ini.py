@@ -5,7 +5,10 @@ import pytest
 from loraicn.model.ini import IniFile
 from loraicn.model.patterns import pattern
 
-CLEAN = '[General]\n# caf\u00e9\nnetwork = Star\n*.traffic = "a#b" # why\n\n[Config X]\n*.n = ${1, \\\n  2}\n'
+CLEAN = (
+    '[General]\n# caf\u00e9\nnetwork = Star\n*.traffic = "a#b" # why\n\n'
+    "[Config X]\n*.n = ${1, \\\n  2}\n"
+)
 
 
 def entries(path):

@@ -28,7 +28,10 @@ def values(network, name):
 
 
 def test_first_match_beats_defaults_but_not_fixed_values(build):
-    body = "parameters: c.v = default(3s); submodules: a: Part { v = 2s; } b: Slow; c: Slow; d[3]: Slow;"
+    body = (
+        "parameters: c.v = default(3s); "
+        "submodules: a: Part { v = 2s; } b: Slow; c: Slow; d[3]: Slow;"
+    )
     network = build(
         body, "*.b.v = default", "*.c.v = default", "*.d[1..].v = index * 1ms", "**.v = 9s"
     )

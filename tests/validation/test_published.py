@@ -50,9 +50,9 @@ def test_every_point_of_the_authors_simulator(tmp_path):
         reference.itertuples(), table.groupby(table.run // 3), strict=True
     ):
         point = runs.iloc[0]
-        assert (point.traffic, point.nodes, point.interval, point.data, point.mo, point["items"]) == (
-            expected.traffic, expected.nodes, expected.interval_s, expected.data_via, expected.mo, expected.items,
-        )  # fmt: skip
+        same = {"interval": "interval_s", "data": "data_via"}
+        for name in ("traffic", "nodes", "interval", "data", "mo", "items"):
+            assert point[name] == getattr(expected, same.get(name, name))
         assert runs.success.mean() == pytest.approx(
             expected.success, abs=expected.success_tolerance
         ), expected

@@ -7,7 +7,7 @@ import signal
 import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 from loraicn.campaign import work
 from loraicn.campaign.store import Store
@@ -16,7 +16,7 @@ from loraicn.engines import Engine, Verdict, cached_engine
 from loraicn.model.study import Request
 
 if TYPE_CHECKING:
-    from concurrent.futures import ProcessPoolExecutor
+    from concurrent.futures import Future, ProcessPoolExecutor
 
 Result = TypeVar("Result")
 
@@ -92,7 +92,9 @@ class LocalPool:
     def _batch_size(self, jobs: Sequence[Job], largest: int) -> int:
         return max(1, min(largest, len(jobs) // (4 * self._workers)))
 
-    def _submit(self, task: Callable[..., Iterator[Result]], *arguments: object) -> Any:
+    def _submit(
+        self, task: Callable[..., Iterator[Result]], *arguments: object
+    ) -> Future[list[Result]]:
         from concurrent.futures import ProcessPoolExecutor
 
         if self._pool is None:

@@ -70,7 +70,8 @@ class Campaign:
             ):
                 if stale := self.folder.register(self.sweep.config, self._record()):
                     self._observer.warn(
-                        f"{stale} result(s) of other settings or another model version moved to {self.folder.path / STALE}"
+                        f"{stale} result(s) of other settings or another model version"
+                        f" moved to {self.folder.path / STALE}"
                     )
                 missing = [run for run in runs if not self.folder.has(self._stems[run.number])]
                 summary.reused = len(runs) - len(missing)

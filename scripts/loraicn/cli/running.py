@@ -74,7 +74,7 @@ def run(
         }
         remarks = ", ".join(f"{count} {kind}" for kind, count in counts.items() if count)
         click.echo(
-            f"{campaign.sweep.config}: {summary.selected} run(s){f' ({remarks})' if remarks else ''}"
+            f"{campaign.sweep.config}: {summary.selected} run(s){remarks and f' ({remarks})'}"
             f" in {time.monotonic() - started:.1f} s; results in {campaign.folder.path}",
             err=True,
         )

@@ -40,7 +40,7 @@ class Engine(Protocol):
         """Raises InputError."""
 
     def execute(self, runs: Sequence[Run], folder: Path) -> Iterator[tuple[Run, str | None]]:
-        """Writes NUMBER.sca, and perhaps NUMBER.vec. Yields each run, with an error if it failed."""
+        """Writes NUMBER.sca, and perhaps NUMBER.vec. Yields each run, with any error."""
 
 
 def make_engine(name: str, request: Request) -> Engine:

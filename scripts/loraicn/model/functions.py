@@ -11,8 +11,11 @@ from loraicn.model.values import Number, Random, Value
 Function = Callable[..., Value]
 
 
+_MATH_NAMES = "sin cos tan asin acos atan atan2 sqrt hypot exp log log10 pow floor ceil fmod"
+
+
 def _distribution(name: str, arity: int, is_integer: bool = False) -> Function:
-    """Its unit is that of the first argument. A further argument picks a stream, of which each module has one."""
+    """Its unit is the first argument's. One more argument picks a stream, and is ignored."""
 
     def draw(*arguments: Value) -> Value:
         if len(arguments) - arity not in (0, 1):
@@ -85,10 +88,7 @@ FUNCTIONS: dict[str, Function] = {
     "convertUnit": lambda a, unit: Number(v.in_unit(v.as_number(a), v.as_string(unit)), unit),
     "choose": lambda index, words: v.as_string(words).split()[v.as_integer(index)],
     "select": lambda index, *choices: choices[v.as_integer(index)],
-    **{
-        name: _math(getattr(math, name))
-        for name in "sin cos tan asin acos atan atan2 sqrt hypot exp log log10 pow floor ceil fmod".split()  # noqa: SIM905
-    },
+    **{name: _math(getattr(math, name)) for name in _MATH_NAMES.split()},
     "exponential": _distribution("exponential", 1),
     **{name: _distribution(name, 2) for name in ("uniform", "normal", "truncnormal", "lognormal")},
     "intuniform": _distribution("intuniform", 2, is_integer=True),

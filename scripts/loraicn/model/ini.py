@@ -158,7 +158,7 @@ def _logical_lines(text: str) -> Iterator[tuple[int, str]]:
 
 
 def _continues(earlier: list[str], line: str) -> bool:
-    """As in OMNeT++ an indented line continues a value, unless it is plainly an entry of its own."""
+    """As in OMNeT++ an indented line continues a value, unless it is plainly an entry."""
     if not line[:1].isspace() or "=" not in _without_comment(earlier[0]):
         return False
     so_far = " ".join(map(_without_comment, earlier))

@@ -56,11 +56,12 @@ def dead_lines(sweep: Sweep, usage: Usage) -> Iterator[str]:
             continue
         hider = twin if twin is not entry else usage.hidden_by.get(entry.where)
         name = last_part(entry.key)
+        subject = f"{entry.where}: {entry.key}"
         # Overriding a base section, or from the command line, is what those are for.
         if hider and hider.section == entry.section:
-            yield f"{entry.where}: {entry.key} is hidden by {hider.key} at {hider.where}; the first match wins"
+            yield f"{subject} is hidden by {hider.key} at {hider.where}; the first match wins"
         elif not hider and entry.where in usage.fixed_at:
-            yield f"{entry.where}: {entry.key} has no effect; {usage.fixed_at[entry.where]} fixes the value"
+            yield f"{subject} has no effect; {usage.fixed_at[entry.where]} fixes the value"
         elif not hider and "." in entry.key and name in usage.paths and name != "typename":
-            example = usage.paths[name].partition(".")[2]
-            yield f"{entry.where}: {entry.key} matches no module; {name} is a parameter of {example or 'the network'}, so try **.{name}"
+            owner = usage.paths[name].partition(".")[2] or "the network"
+            yield f"{subject} matches no module; {name} is a parameter of {owner}, so try **.{name}"

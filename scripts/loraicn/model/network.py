@@ -11,6 +11,7 @@ from loraicn.model import syntax as s
 from loraicn.model.assignments import (
     Assignment,
     Place,
+    Setting,
     assign,
     choose,
     deep_assignments,
@@ -65,7 +66,7 @@ class Network:
 
     def _blueprint(self, ancestry: list[Place], ned: NedType, path: str) -> Blueprint:
         assignments = assign(ancestry, ned, path, self.settings)
-        constants = {}
+        constants: dict[str, Setting] = {}
         for name, assignment in assignments.items():
             if not needs_scope(assignment.expression):
                 try:
@@ -112,7 +113,10 @@ class Network:
     def _size(self, size: s.Expression, scope: Module, where: Location, name: str) -> int:
         count = as_integer(evaluate(size, scope))
         if not 0 <= count <= limits.VECTOR_SIZE:
-            cause = f"there would be {count:,} of {name}, but the limits are 0 and {limits.VECTOR_SIZE:,}"
+            cause = (
+                f"there would be {count:,} of {name}, "
+                f"but the limits are 0 and {limits.VECTOR_SIZE:,}"
+            )
             raise InputError(cause, self.blame([*scope.origins_of(size), where]))
         return count
 

@@ -25,11 +25,11 @@ def load(results: Results, where: Where | None = None) -> pd.DataFrame:
     table = results if isinstance(results, pd.DataFrame) else export(results)
     for name, wanted in (where or {}).items():
         column = variable(table, name)
-        keep = table[column].map(lambda value, wanted=wanted: same_value(value, wanted))  # type: ignore[misc]
+        values = ordered(table[column])
+        keep = table[column].isin([value for value in values if same_value(value, wanted)])
         if not keep.any():
-            raise InputError(
-                f"no run has {name} = {wanted}; there are {', '.join(map(label, ordered(table[column])))}"
-            )
+            known = ", ".join(map(label, values))
+            raise InputError(f"no run has {name} = {wanted}; there are {known}")
         table = table[keep]
     if table.empty:
         raise InputError("no run has ended yet")

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections import defaultdict
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 
@@ -70,7 +71,7 @@ def variables_of(table: pd.DataFrame) -> list[str]:
     return [name for name in table.columns if name not in COLUMNS and name not in (*KEYS, "status")]
 
 
-def numbers_where_possible(values: pd.Series[str]) -> pd.Series[str] | pd.Series[float]:
+def numbers_where_possible(values: pd.Series[Any]) -> pd.Series[Any]:
     texts = values.dropna().astype(str)
     if texts.map(lambda text: bool(re.fullmatch(r"-?(0|[1-9]\d{0,14})", text))).all():
         return pd.to_numeric(values).astype("Int64" if values.isna().any() else "int64")

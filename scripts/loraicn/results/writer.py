@@ -44,7 +44,8 @@ def scalar(module: str, name: str, value: float, unit: str = "") -> str:
 
 
 def recorded(module: str, recording: Recording, recorder: str, value: float) -> str:
-    return f"scalar {module} {recording.name}:{recorder} {_number(value)}\n{_attributes(recording, recorder)}"
+    attributes = _attributes(recording, recorder)
+    return f"scalar {module} {recording.name}:{recorder} {_number(value)}\n{attributes}"
 
 
 def distribution(module: str, recording: Recording, histogram: Histogram) -> str:

@@ -1,0 +1,35 @@
+"""The README's commands work as they stand, and no page links to a missing file."""
+
+import re
+import shlex
+
+import pytest
+
+from support import ROOT, cli
+
+PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md"), *ROOT.glob("simulations/*/*.md")])
+
+
+def test_commands(tmp_path):
+    (tmp_path / "simulations").symlink_to(ROOT / "simulations")
+    commands = re.findall(r"^loraicn (?!gui)(.*)", (ROOT / "README.md").read_text(), re.MULTILINE)
+    assert len(commands) >= 3
+    for command in commands:
+        words = shlex.split(command, comments=True)
+        result = cli(*words, cwd=tmp_path)
+        assert result.returncode == 0, (command, result.stderr)
+        assert "-o" not in words or (tmp_path / words[words.index("-o") + 1]).exists()
+
+
+def test_make_run(tmp_path):
+    (tmp_path / "simulations").symlink_to(ROOT / "simulations")
+    recipe = (ROOT / "Makefile").read_text().partition("\nrun:")[2].partition("\n\n")[0]
+    for command in re.findall(r"/loraicn (.*)", recipe):
+        assert cli(*shlex.split(command), cwd=tmp_path).returncode == 0
+    assert {path.name for path in tmp_path.glob("results/*.png")} == {"success.png", "latency.png"}
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda path: str(path.relative_to(ROOT)))
+def test_links(page):
+    targets = re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text())
+    assert [each for each in targets if not (page.parent / each).exists()] == []
