@@ -46,13 +46,13 @@ lint: build .venv/.with-lint
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
-	$(BIN)/clang-format --dry-run --Werror $(CXX_FILES)
+	@$(BIN)/clang-format --dry-run --Werror $(CXX_FILES)
 	$(BIN)/python .ci/tidy.py
 
 format: .venv/.with-lint
 	$(BIN)/ruff format --quiet
 	$(BIN)/ruff check --quiet --fix-only
-	$(BIN)/clang-format -i $(CXX_FILES)
+	@$(BIN)/clang-format -i $(CXX_FILES)
 
 bench: build
 	$(BIN)/python benchmarks/reference.py
