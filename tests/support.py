@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import loraicn
 from loraicn.engines.embedded import Simulation
-from loraicn.model.network import Network
-from loraicn.model.study import Request, Study
+from loraicn.model.network import first_network
+from loraicn.model.study import Request
 
 ROOT = Path(__file__).parents[1]
 PUBLISHED = f"include {ROOT}/simulations/mappings/published.ini"
@@ -28,9 +28,7 @@ def cli(*arguments, **options):
 
 
 def network_of(ini, config="General"):
-    study = Study(Request(ini, config))
-    study.check_keys()
-    return Network(study.sweep.runs[0], study.library)
+    return first_network(Request(ini, config))
 
 
 def scalar(table, name, module=""):
@@ -58,7 +56,5 @@ def frames_of(ini):
             airtime = float(sent[3]) / (1000 if sent[4] == "ms" else 1)
             frames.append(Frame(time, time + airtime, path.split(".")[-2], sent[1], int(sent[2])))
 
-    simulation = Simulation(network_of(ini), note)
-    assert simulation.set_up() is None
-    simulation.native.run()
+    Simulation(network_of(ini), note).run()
     return frames

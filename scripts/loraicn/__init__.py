@@ -13,15 +13,27 @@ if TYPE_CHECKING:
     from loraicn.api import run, runs
     from loraicn.plots.cdf import cdf
     from loraicn.plots.heatmap import heatmap
+    from loraicn.plots.transmissions import transmissions
     from loraicn.results.frames import export, scalars, vectors
 
 __version__ = "0.1.0"
-__all__ = ["InputError", "cdf", "export", "heatmap", "run", "runs", "scalars", "vectors"]
+__all__ = [
+    "InputError",
+    "cdf",
+    "export",
+    "heatmap",
+    "run",
+    "runs",
+    "scalars",
+    "transmissions",
+    "vectors",
+]
 
 _HOMES = {
     "api": ("run", "runs"),
     "plots.cdf": ("cdf",),
     "plots.heatmap": ("heatmap",),
+    "plots.transmissions": ("transmissions",),
     "results.frames": ("export", "scalars", "vectors"),
 }
 

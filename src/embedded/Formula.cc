@@ -18,7 +18,7 @@ double truncatedNormal(Rng& rng, double mean, double deviation) {
 }
 
 double uniformInteger(Rng& rng, double low, double high) {
-    if (!(low <= high && high - low < 0x1p32 - 1))
+    if (const bool valid = low <= high && high - low < 0x1p32 - 1; !valid)
         throw std::invalid_argument("intuniform(a, b) needs a <= b");
     return low + rng.below(static_cast<std::uint32_t>(high - low + 1));
 }

@@ -41,7 +41,7 @@ SimTime toSimTime(Time time) {
     return SimTime::fromRaw(raw);
 }
 
-Time fromSimTime(SimTime time) {
+Time fromSimTime(const SimTime& time) {
     const std::int64_t scale = SimTime::getScale();
     if (scale == kNanosecondsPerSecond) return Time{time.raw()};
     return Time{scale < kNanosecondsPerSecond ? time.raw() * (kNanosecondsPerSecond / scale)

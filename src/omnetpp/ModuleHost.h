@@ -12,7 +12,7 @@
 namespace loraicn::opp {
 
 omnetpp::SimTime toSimTime(Time time);
-Time fromSimTime(omnetpp::SimTime time);
+Time fromSimTime(const omnetpp::SimTime& time);
 
 /// The host contract, kept by an OMNeT++ simple module.
 class ModuleHost final : public Host {

@@ -10,10 +10,13 @@ from support import ROOT, cli
 PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md"), *ROOT.glob("simulations/*/*.md")])
 
 
-def test_commands(tmp_path):
+@pytest.mark.parametrize(
+    "page", [page for page in PAGES if page.name == "README.md"], ids=lambda path: path.parent.name
+)
+def test_commands(page, tmp_path):
     (tmp_path / "simulations").symlink_to(ROOT / "simulations")
-    commands = re.findall(r"^loraicn (?!gui)(.*)", (ROOT / "README.md").read_text(), re.MULTILINE)
-    assert len(commands) >= 3
+    commands = re.findall(r"^loraicn (?!gui)(.*)", page.read_text(), re.MULTILINE)
+    assert len(commands) >= 2
     for command in commands:
         words = shlex.split(command, comments=True)
         result = cli(*words, cwd=tmp_path)
@@ -31,5 +34,6 @@ def test_make_run(tmp_path):
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda path: str(path.relative_to(ROOT)))
 def test_links(page):
-    targets = re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text())
+    prose = re.sub(r"```.*?```", "", page.read_text(), flags=re.DOTALL)
+    targets = re.findall(r"\]\((?!https?:)([^)#]+)", prose)
     assert [each for each in targets if not (page.parent / each).exists()] == []

@@ -3,7 +3,9 @@
 package loraicn.apps;
 
 //
-// The base of applications that send Interests. An item is delivered when its Data arrives.
+// The base of applications that send Interests. An item is delivered when its Data arrives. After
+// a WAIT it pauses for the time given and starts anew. A NACK is counted, and the retransmission
+// timer runs on.
 //
 simple Consumer extends App
 {
@@ -12,6 +14,11 @@ simple Consumer extends App
         double retransmitAfter @unit(s) = default(125.83s);  // the wait before each; the default is one beacon interval at BO 7
         double interestLifetime @unit(s) = default(inf s);  // InterestLifetime, and the wait after the last try; inf leaves the field out and waits for ever
 
+        double patience @unit(s) = default(inf s);  // from the first Interest, or the first after a WAIT, to giving up
+        int maxWaits = default(10);  // WAITs that it follows for one name
+
+        @signal[nackReceived](type=double);
         @signal[interestRetransmitted](type=double);
+        @statistic[nackReceived](title="NACKs received"; record=count);
         @statistic[interestRetransmitted](title="Interests repeated by the consumer"; record=count);
 }

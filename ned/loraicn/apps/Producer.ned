@@ -5,7 +5,7 @@ package loraicn.apps;
 import loraicn.contracts.IApp;
 
 //
-// Answers every Interest under its prefix at once.
+// Answers every Interest under its prefix at once: a notification or a command with an ACK.
 //
 simple Producer extends App like IApp
 {

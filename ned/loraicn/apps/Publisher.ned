@@ -13,5 +13,6 @@ simple Publisher extends Producer like IApp
         @component(Publisher);
         string announcement @enum("push","indication") = default("push");  // send the Data unasked, or only its name
         double interval @unit(s);  // mean time between items
+        double startTime @unit(s) = default(0s);  // when the first gap begins
         volatile double gap @unit(s) = default(exponential(interval));  // time to the next item
 }

@@ -13,6 +13,13 @@ simple Requester extends Consumer like IApp
         @component(Requester);
         string prefixes;  // separated by spaces; "/{008..10}" stands for /008 /009 /010
         double interval @unit(s);  // mean time between two items of one producer
+        string purpose @enum("retrieval","notification","control") = default("retrieval");  // a notification carries a reading and is delivered when it arrives; a command is delivered when its ACK is back
+        int payloadSize @unit(B) = default(4B);  // of a notification or a command
+        string popularity @enum("sequence","uniform","zipf") = default("sequence");  // each number in turn, or one drawn from the catalogue
+        int catalogueSize = default(1000);  // names of each producer
+        double zipfAlpha = default(0.8);  // Zipf-Mandelbrot: rank k has the weight (k + q)^-alpha
+        double zipfPlateau = default(0);  // that q
+        double startTime @unit(s) = default(0s);  // when the first gap begins
         volatile double gap @unit(s) = default(exponential(interval));  // divided by the number of producers, the time to the next item
 }
 

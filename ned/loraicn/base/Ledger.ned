@@ -4,7 +4,7 @@ package loraicn.base;
 
 //
 // Follows every item of a run: one reading, or one node's request for one name. A network needs
-// one ledger. It ends the run once the last item has been created and none is under way.
+// one ledger. It ends the run once the last item has been created and no packet or pending Interest is left.
 //
 // An item is under way while a queue, a timer or the air holds it. An item that is neither
 // delivered nor under way is lost, by the cause of its last drop. Items created during the
@@ -34,6 +34,10 @@ simple Ledger extends Component
         @signal[lostNoRoute](type=double);
         @signal[lostAggregated](type=double);
         @signal[lostExpired](type=double);
+        @signal[lostPitFull](type=double);
+        @signal[lostRefused](type=double);
+        @signal[lostLinkLoss](type=double);
+        @signal[lostLinkDown](type=double);
         @statistic[created](title="items created"; record=count);
         @statistic[delivered](title="items delivered"; record=last);
         @statistic[underWay](title="items in a queue, a timer or the air at the end"; record=last);
@@ -49,4 +53,8 @@ simple Ledger extends Component
         @statistic[lostNoRoute](title="lost: a forwarder had no route"; record=last);
         @statistic[lostAggregated](title="lost: joined a pending Interest that got no answer"; record=last);
         @statistic[lostExpired](title="lost: the Interest expired before the Data came"; record=last);
+        @statistic[lostPitFull](title="lost: a PIT was full"; record=last);
+        @statistic[lostRefused](title="lost: the gateway refused it, from an unregistered node or under a foreign prefix"; record=last);
+        @statistic[lostLinkLoss](title="lost: on a wire"; record=last);
+        @statistic[lostLinkDown](title="lost: a link was down"; record=last);
 }

@@ -25,6 +25,9 @@ simple FaceMapping extends ItemHandler
         string interestVia @enum("cap","cfp","beacon","indirect") = default("cfp");  // the way of Interests
         string dataVia @enum("cap","cfp","beacon","indirect") = default("cfp");  // the way of Data and NACKs
         string indicationVia @enum("cap","cfp","beacon","indirect") = default("cap");  // the way of indications
+        string interestAddressing @enum("unicast","broadcast","learned") = default("unicast");  // learned: broadcast until Data under the prefix shows who has it. A broadcast takes the CAP in place of the CFP, without ACK
+        string dataAddressing @enum("unicast","broadcast") = default("unicast");  // likewise for Data
+        bool forwardOverheard = default(false);  // a common-prefix route to the broadcast address: nodes repeat Interests that are not for them
         string uplinkPackets;  // what nodes send, of "interest data indication"; it decides their slots
         string downlinkPackets;  // what the gateway sends; it decides when nodes listen
         string prefix;  // the names that lie at this station
@@ -35,6 +38,12 @@ simple FaceMapping extends ItemHandler
         string macModule = default("^.mac");  // path of the MAC below
 
         @signal[broadcastPackets](type=double);
+        @signal[requestSent](type=double);
+        @signal[replySent](type=double);
+        @signal[wakeUps](type=double);
+        @statistic[requestSent](title="Interests and indications of items handed to the radio link"; record=count);
+        @statistic[replySent](title="Data and NACKs of items handed to the radio link"; record=count);
+        @statistic[wakeUps](title="frames that woke a node's network stack"; record=last);
         @statistic[broadcastPackets](title="packets in each aggregated broadcast"; record=count,max);
     gates:
         inout face;

@@ -2,58 +2,109 @@
 
 package loraicn.stations;
 
+import loraicn.apps.Producer;
 import loraicn.contracts.IApp;
+import loraicn.contracts.IConvergence;
 import loraicn.icn.Forwarder;
 import loraicn.mapping.FaceMapping;
 
 //
-// The upper half of a LoRa-ICN station: application, forwarder and face-to-MAC mapping. A subtype
-// adds the MAC and the radio. The station with address 0 is the gateway.
+// The upper half of a LoRa-ICN station: applications, forwarder, convergence layer and
+// face-to-MAC mapping. A subtype adds the MAC and the radio.
 //
-// The traffic patterns are those of Kietzmann 2023, chapter 5:
+// The traffic pattern chooses the application, and what the mapping needs of the MAC. The server
+// is the gateway, or a host behind it.
 //
-// - "pull": the gateway sends Interests, to the nodes in turn, and they answer.
+// - "pull": the server sends Interests, to the nodes in turn, and they answer.
 // - "push": nodes send Data unasked.
 // - "indication": a node indicates a name, and the gateway fetches it.
-// - "fetch": nodes ask the gateway, all for the same sequence of names.
+// - "fetch": nodes ask the server, all for the same sequence of names.
 // - "multicast": as fetch, but all nodes ask at once and one broadcast answers.
+// - "notification": nodes send their readings inside Interests, which the server acknowledges.
+// - "control": the server sends commands inside Interests, which the nodes acknowledge.
+// - "peer": a node asks the node of its own address under `serverPrefix`, and answers likewise.
+// - "none": only what `extraApp` does.
 //
 module Stack
 {
     parameters:
         @networkNode;
         int address;  // short MAC address, and place in the placement
-        string prefix = default((address < 10 ? "/00" : address < 100 ? "/0" : "/") + string(address));  // the names that lie at this station
-        string traffic @enum("pull","push","indication","fetch","multicast");  // the network's traffic pattern
+        bool isGateway = default(address == 0);  // or else a node
+        string networkPrefix = default("");  // what the names of all its stations start with
+        string stationName = default((address < 10 ? "/00" : address < 100 ? "/0" : "/") + string(address));  // what follows that
+        string prefix = default(networkPrefix + stationName);  // the names that lie at this station
+        string traffic @enum("pull","push","indication","fetch","multicast","notification","control","peer","none");  // the network's traffic pattern
         double interval @unit(s);  // mean time between one node's items
         int numNodes = default(0);  // how many nodes a gateway polls
+        bool isServer = default(true);  // whether a gateway is the other end of its nodes' traffic
+        string serverPrefix = default(networkPrefix + "/000");  // the other end's
+        bool registration = default(false);  // whether there is a convergence layer; without one, the gateway knows every node's prefix from the start
+        int numExtraApps = default(0);  // beside the application of the traffic pattern
 
         app.linkModule = default("^.mapping");
         app.interval = default(this.interval);
-        app.prefix = default(address == 0 && (traffic == "push" || traffic == "indication") ? "/" : this.prefix);
-        app.prefixes = default(address == 0 ? "/{001.." + string(numNodes) + "}" : "/000");
+        app.prefix = default(isGateway && (traffic == "push" || traffic == "indication") ? "/" : this.prefix);
+        app.prefixes = default(isGateway ? networkPrefix + "/{001.." + string(numNodes) + "}"
+                             : traffic == "peer" ? serverPrefix + stationName
+                             : traffic == "notification" ? serverPrefix + this.prefix : serverPrefix);
+        app.purpose = default(traffic == "notification" || traffic == "control" ? traffic : "retrieval");
         app.announcement = default(traffic == "indication" ? "indication" : "push");
         app.takePush = default(traffic == "push");
+        app.destination = default(serverPrefix);
+        extraApp[*].linkModule = default("^.mapping");
+        convergence.prefix = default(this.prefix);
+    gates:
+        inout wire[];
     submodules:
-        app: <default(traffic == "pull" ? (address == 0 ? "Requester" : "Producer")
-                    : traffic == "fetch" ? (address == 0 ? "Producer" : "Requester")
-                    : traffic == "multicast" ? (address == 0 ? "Producer" : "PeriodicRequester")
-                    : address == 0 ? "Collector" : "Publisher")> like IApp {
+        app: <default(traffic == "none" ? ""
+                    : !isGateway ? (traffic == "pull" || traffic == "control" ? "Producer"
+                                  : traffic == "push" || traffic == "indication" ? "Publisher"
+                                  : traffic == "multicast" ? "PeriodicRequester" : "Requester")
+                    : traffic == "indication" ? "Collector"
+                    : traffic == "push" ? (isServer ? "Collector" : "Custodian")
+                    : !isServer || traffic == "peer" ? ""
+                    : traffic == "pull" || traffic == "control" ? "Requester" : "Producer")> like IApp if typename != "" {
             @display("p=150,50");
+        }
+        responder: Producer if traffic == "peer" && !isGateway {
+            @display("p=50,50");
+            prefix = default(parent.prefix);
+        }
+        extraApp[numExtraApps]: <> like IApp {
+            @display("p=250,50,row,80");
         }
         forwarder: Forwarder {
             @display("p=150,140");
-            pitLifetime = default(inf s);
-            acceptUnsolicited = default(parent.traffic == "push");
+            pitLifetime = default(parent.isServer ? inf s : 4s);
+            acceptUnsolicited = default(parent.traffic == "push" && !(parent.registration && parent.isGateway));
+        }
+        convergence: <default(isGateway ? "GatewayConvergence" : "NodeConvergence")> like IConvergence if registration {
+            @display("p=50,185");
         }
         mapping: FaceMapping {
             @display("p=150,230");
             prefix = default(parent.prefix);
-            uplinkPackets = default(parent.traffic == "indication" ? "indication data" : parent.traffic == "pull" || parent.traffic == "push" ? "data" : "interest");
-            downlinkPackets = default(parent.traffic == "push" ? "" : parent.traffic == "pull" || parent.traffic == "indication" ? "interest" : "data");
+            uplinkPackets = default(parent.traffic == "indication" ? "indication data"
+                                  : parent.traffic == "pull" || parent.traffic == "push" || parent.traffic == "control" ? "data"
+                                  : parent.traffic == "peer" || parent.traffic == "none" ? "interest data" : "interest");
+            downlinkPackets = default(parent.traffic == "push" ? ""
+                                    : parent.traffic == "pull" || parent.traffic == "indication" || parent.traffic == "control" ? "interest"
+                                    : parent.traffic == "peer" || parent.traffic == "none" ? "interest data" : "data");
             dataVia = default(parent.traffic == "multicast" ? "indirect" : "cfp");
         }
     connections:
-        app.face <--> forwarder.face++;
-        mapping.face <--> forwarder.face++;
+        app.face <--> forwarder.face++ if exists(app);
+        responder.face <--> forwarder.face++ if exists(responder);
+        mapping.face <--> forwarder.face++ if !registration;
+        if registration {
+            convergence.face <--> forwarder.face++;
+            convergence.link <--> mapping.face;
+        }
+        for i=0..numExtraApps-1 {
+            extraApp[i].face <--> forwarder.face++;
+        }
+        for i=0..sizeof(wire)-1 {
+            wire[i] <--> forwarder.face++;
+        }
 }

@@ -2,6 +2,7 @@
 
 package loraicn.stations;
 
+import loraicn.contracts.IDevice;
 import loraicn.mac.DsmeMac;
 import loraicn.phy.Radio;
 
@@ -20,6 +21,9 @@ module Station extends Stack
         radio: Radio {
             @display("p=150,410");
             place = default(parent.address);
+        }
+        device: <default("Lrwan1Device")> like IDevice if !isGateway {
+            @display("p=50,410");
         }
     connections:
         mapping.lowerLayerOut --> mac.upperLayerIn;

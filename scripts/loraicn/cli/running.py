@@ -11,8 +11,7 @@ from loraicn.cli import options
 from loraicn.cli.progress import Console
 from loraicn.engines import ENGINES
 from loraicn.engines.embedded import Simulation
-from loraicn.errors import InputError
-from loraicn.model.network import Network
+from loraicn.model.network import first_network
 from loraicn.model.study import Request, Study, default_config
 from loraicn.model.sweep import select
 
@@ -100,15 +99,8 @@ def runs(ini: Path, config: str | None, run_filter: str | None, overrides: tuple
 @options.overrides
 def log(ini: Path, config: str | None, run_filter: str | None, overrides: tuple[str, ...]) -> None:
     """Prints what every module does in the first selected run."""
-    study = Study(Request(ini, config or default_config(ini), overrides))
-    study.check_keys()
-    network = Network(select(study.sweep.runs, run_filter)[0], study.library)
-    simulation = Simulation(
-        network, lambda time, path, line: print(f"{time:14.6f}  {path}: {line}")
-    )
-    if unschedulable := simulation.set_up():
-        raise InputError(unschedulable.cause, unschedulable.where)
-    simulation.native.run()
+    network = first_network(Request(ini, config or default_config(ini), overrides), run_filter)
+    Simulation(network, lambda time, path, line: print(f"{time:14.6f}  {path}: {line}")).run()
 
 
 @click.command()

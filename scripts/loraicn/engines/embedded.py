@@ -115,6 +115,12 @@ class Simulation:
             return error
         raise error
 
+    def run(self) -> None:
+        """Without results; a schedule that does not fit is an error."""
+        if unschedulable := self.set_up():
+            raise unschedulable
+        self.native.run()
+
     def record(self, stem: Path) -> None:
         """Runs, and writes the result files."""
         run, vector_file = self.network.run, stem.with_suffix(".vec")

@@ -26,7 +26,8 @@ from loraicn.model.parser import parse_expression
 from loraicn.model.patterns import pattern
 from loraicn.model.settings import Settings
 from loraicn.model.statistics import recordings_of
-from loraicn.model.sweep import Run
+from loraicn.model.study import Request, Study
+from loraicn.model.sweep import Run, select
 from loraicn.model.values import as_bool, as_integer, as_string
 from loraicn.model.wiring import Wiring
 
@@ -202,6 +203,13 @@ class Network:
         if chosen is None:
             raise InputError(f"it has no type; set {compound.path}.{place.name}.typename")
         return chosen
+
+
+def first_network(request: Request, run_filter: str | None = None) -> Network:
+    """Of the first run that the filter selects."""
+    study = Study(request)
+    study.check_keys()
+    return Network(select(study.sweep.runs, run_filter)[0], study.library)
 
 
 def _network_type(run: Run, library: Library) -> NedType:

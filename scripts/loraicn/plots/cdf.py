@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import itertools
 from collections import Counter
+from collections.abc import Sequence
 from pathlib import Path
 
 import pandas as pd
@@ -11,7 +12,6 @@ from matplotlib.figure import Figure
 
 from loraicn.errors import InputError
 from loraicn.plots import selection, style
-from loraicn.results.folder import stored_runs
 from loraicn.results.reader import read_scalar_file
 
 _DASHES = ("-", "--", "-.", ":")
@@ -22,7 +22,7 @@ def cdf(
     results: str | Path,
     output: str | Path | None = None,
     *,
-    by: str | None = None,
+    by: str | Sequence[str] | None = None,
     where: selection.Where | None = None,
     log: bool = False,
 ) -> Figure:
@@ -30,19 +30,20 @@ def cdf(
 
     A curve pools its repetitions, and ends at their success ratio.
     """
-    table = selection.load(results, where)
-    table = table[(table["status"] == "ok") & (table["items"] > 0)]
-    if table.empty:
-        raise InputError("no run has any items")
+    table = selection.with_items(results, where)
     varying = selection.distinguishing(table, [])
-    if by is not None:
-        curves_by = [selection.variable(table, by)]
+    if by:
+        curves_by = [
+            selection.variable(table, name) for name in ([by] if isinstance(by, str) else by)
+        ]
+    elif "config" in varying[:-1]:
+        curves_by = varying[1:]
     else:
         curves_by = (
             varying if len(list(selection.groups(table, varying))) <= _MAX_CURVES else varying[-1:]
         )
     groups = list(selection.groups(table, selection.distinguishing(table, curves_by)))
-    files = {(run.config, run.number): run.path for run in stored_runs(Path(results))}
+    files = selection.scalar_files(results)
     looks = {name: i for i, (name, _) in enumerate(selection.groups(table, curves_by))}
 
     with style.styled():
@@ -59,7 +60,7 @@ def cdf(
                 (lines[name],) = axes.plot(
                     [*times, end],
                     [*shares, shares[-1]],
-                    color=style.COLOURS[look % len(style.COLOURS)],
+                    color=style.colour(look),
                     linestyle=_DASHES[look % len(_DASHES)],
                     linewidth=1.4,
                 )

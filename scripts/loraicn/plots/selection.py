@@ -15,6 +15,7 @@ from loraicn.model.expressions import evaluate_text
 from loraicn.model.literals import unquote
 from loraicn.model.values import as_constant, as_number
 from loraicn.results.columns import column_of_variable
+from loraicn.results.folder import stored_runs
 from loraicn.results.frames import export, variables_of
 
 Results = str | Path | pd.DataFrame
@@ -34,6 +35,19 @@ def load(results: Results, where: Where | None = None) -> pd.DataFrame:
     if table.empty:
         raise InputError("no run has ended yet")
     return table
+
+
+def with_items(results: Results, where: Where | None) -> pd.DataFrame:
+    table = load(results, where)
+    table = table[(table["status"] == "ok") & (table["items"] > 0)]
+    if table.empty:
+        raise InputError("no run has any items")
+    return table
+
+
+def scalar_files(folder: str | Path) -> dict[tuple[str, int], Path]:
+    """By configuration and run number."""
+    return {(run.config, run.number): run.path for run in stored_runs(Path(folder))}
 
 
 def variable(table: pd.DataFrame, name: str) -> str:

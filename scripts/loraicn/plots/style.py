@@ -19,6 +19,10 @@ FORMATS = (".png", ".svg", ".pdf")
 MAX_PANELS = 48
 
 
+def colour(number: int) -> str:
+    return COLOURS[number % len(COLOURS)]
+
+
 def styled() -> AbstractContextManager[None]:
     return mpl.rc_context(
         {

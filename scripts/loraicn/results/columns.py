@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Callable, Sequence
+from statistics import fmean
 from typing import NamedTuple
 
 Scalars = dict[str, list[float]]  #: By name, the values of all modules.
@@ -26,8 +27,9 @@ def _over(combine: Callable[[Sequence[float]], float], *names: str) -> Callable[
     return compute
 
 
-def _ratio(part: str, whole: str) -> Callable[[Scalars], float]:
-    return lambda scalars: _over(sum, part)(scalars) / (_over(sum, whole)(scalars) or math.nan)
+def _ratio(parts: str, whole: str) -> Callable[[Scalars], float]:
+    above, below = _over(sum, *parts.split()), _over(sum, whole)
+    return lambda scalars: above(scalars) / (below(scalars) or math.nan)
 
 
 def _count(title: str, *names: str) -> Column:
@@ -39,6 +41,7 @@ LOSSES = {
     for cause in (
         "Collision", "TooWeak", "NotListening", "ChannelBusy", "QueueFull",
         "BroadcastFull", "TooLarge", "NoRoute", "Aggregated", "Expired",
+        "PitFull", "Refused", "LinkLoss", "LinkDown",
     )
 }  # fmt: skip
 
@@ -86,6 +89,22 @@ FURTHER_COLUMNS = {
         "MO", "", _over(max, "multisuperframeOrder:last"), is_count=True
     ),
     "run_length": Column("simulated time", "s", _over(max, "duration:last")),
+    "transmissions": Column(
+        "transmissions per item", "", _ratio("requestSent:count replySent:count", "created:count")
+    ),
+    "cache_hit_ratio": Column(
+        "cache hits", "%", _ratio("cacheHit:sum", "cacheHit:count"), high_is_good=True
+    ),
+    "pit_max": Column("fullest PIT", "", _over(max, "pitSize:max"), is_count=True),
+    "packets_refused": _count("packets refused by gateways", "packetRefused:count"),
+    "wakeups": Column("wake-ups per node", "", _over(fmean, "wakeUps:last")),
+    "power_mean": Column("mean power of a node", "mW", _over(fmean, "meanPower:last")),
+    "battery_days": Column(
+        "battery life", "days", _over(fmean, "batteryLife:last"), high_is_good=True
+    ),
+    "battery_days_min": Column(
+        "shortest battery life", "days", _over(min, "batteryLife:last"), high_is_good=True
+    ),
 }
 COLUMNS = MAIN_COLUMNS | FURTHER_COLUMNS
 KEYS = ("config", "run", "repetition")

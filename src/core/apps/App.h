@@ -29,7 +29,9 @@ protected:
         send<FaceMessage>(face_, std::move(packet), item);
     }
     /// Asks the forwarder for the packets under a prefix.
-    void serve(Name prefix) const { send<RouteMessage>(face_, std::move(prefix)); }
+    void serve(Name prefix, bool announced = true) const {
+        send<RouteMessage>(face_, Advert{.prefix = std::move(prefix), .announced = announced});
+    }
     /// Refuses, during start(), a packet that the station's radio link could never carry.
     void requireFit(const Packet& packet, const std::vector<std::string>& culprits) const;
 

@@ -1,29 +1,48 @@
 // SPDX-License-Identifier: MIT
 #include "core/apps/Consumer.h"
+#include "core/icn/Conventions.h"
 #include "core/kernel/Registry.h"
 
 namespace loraicn {
 
-/// The receiving end of what publishers start: it takes pushed Data, and fetches indicated Data.
+/// The receiving end of what publishers start: it takes pushed Data, and fetches Data that an
+/// indication or a reflexive trigger names.
 class Collector : public Consumer {
 public:
     using Consumer::Consumer;
 
-    void start() override { serve(parameters().parsed("prefix", Name::fromUri)); }
+    void start() override {
+        const Name prefix = parameters().parsed("prefix", Name::fromUri);
+        serve(prefix, !prefix.isRoot());
+    }
 
 private:
     void onIndication(const Indication& indication, const Item& item) override {
         request(indication.name, item);
     }
 
+    void onInterest(const Interest& interest, const Item& item) override {
+        const auto name = interest.name.afterKeyword(kReflexiveKeyword);
+        if (!name)
+            Consumer::onInterest(interest, item);
+        else if (triggers_.emplace(*name, interest.name).second)
+            request(*name, item);
+    }
+
     void onData(const Data& data, const Item& item) override {
-        if (takesPush_ && !awaits(data.name))
+        if (takesPush_ && !data.isNotice && !awaits(data.name))
             ledger().deliver(item);
         else
             Consumer::onData(data, item);
     }
 
+    void onDone(const Name& name, const Data* data, const Item& item) override {
+        auto trigger = triggers_.extract(name);
+        if (trigger && data != nullptr) put(makeAck(std::move(trigger.mapped())), item);
+    }
+
     const bool takesPush_ = parameters().flag("takePush");
+    std::unordered_map<Name, Name> triggers_;  ///< By the name that each announced.
 };
 
 LORAICN_COMPONENT(Collector);

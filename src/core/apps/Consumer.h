@@ -25,20 +25,32 @@ protected:
         return {name, nonce, lifetime_};
     }
     void onData(const Data& data, const Item& item) override;
+    void onNack(const Nack& /*nack*/) override { emit(nackSignal_); }
+    /// A request is over: with its Data, or with null if the consumer has given up.
+    virtual void onDone(const Name& /*name*/, const Data* /*data*/, const Item& /*item*/) {}
 
 private:
     struct Request {
         std::vector<Item> items;
         int retransmissionsLeft = 0;
+        int waits = 0;
+        bool waiting = false;  ///< For the time that a WAIT gave.
+        Time giveUpAt = kNever;
         Deadlines<Name>::Handle timeout;
     };
 
+    void begin(const Name& name, Request& request);
     void express(const Name& name, Request& request);
+    void onWait(const Name& name, Request& request, Time delay);
+    void giveUp(const Name& name);
     void onTimeout(const Name& name);
 
     const int retransmissions_ = parameters().integer("retransmissions");
     const Time retransmitAfter_ = parameters().period("retransmitAfter");
     const Time lifetime_ = parameters().period("interestLifetime");
+    const Time patience_ = parameters().period("patience");
+    const int maxWaits_ = parameters().integer("maxWaits");
+    const Signal nackSignal_ = signal("nackReceived");
     const Signal retransmittedSignal_ = signal("interestRetransmitted");
 
     std::unordered_map<Name, Request> requests_;

@@ -15,6 +15,7 @@ class ItemSource {
 public:
     ItemSource(Host& host, std::function<void(const Item&)> onItem)
         : tick_(host.resolution()),
+          startTime_(Parameters(host).duration("startTime")),
           gap_(Parameters(host).durations("gap")),
           onItem_(std::move(onItem)),
           timer_(host, "next item", [this] { fire(); }) {
@@ -26,23 +27,24 @@ public:
     void start(Ledger& ledger, std::int64_t streams = 1) {
         ledger_ = &ledger;
         streams_ = streams;
-        awaitNext();
+        if (startTime_ != kNever) timer_.setAt(after(startTime_, nextGap()));
     }
 
 private:
     void fire() {
         if (const auto item = ledger_->create()) {
             onItem_(*item);
-            awaitNext();
+            timer_.setAfter(nextGap());
         }
     }
 
-    void awaitNext() {
+    Time nextGap() {
         const Time gap = gap_();
-        timer_.setAfter(gap == kNever ? gap : gap / streams_ / tick_ * tick_);
+        return gap == kNever ? gap : inTicks(gap / streams_, tick_);
     }
 
     Time tick_;
+    Time startTime_;
     std::int64_t streams_ = 1;
     std::function<Time()> gap_;
     std::function<void(const Item&)> onItem_;

@@ -17,9 +17,7 @@ protected:
     Data produce(Name name) const { return {std::move(name), Bytes(payloadSize_, '\0')}; }
 
 private:
-    void onInterest(const Interest& interest, const Item& item) override {
-        put(produce(interest.name), item);
-    }
+    void onInterest(const Interest& interest, const Item& item) override;
 
     const Name prefix_ = parameters().parsed("prefix", Name::fromUri);
     const std::size_t payloadSize_ = parameters().integer("payloadSize", 0, 1 << 20);

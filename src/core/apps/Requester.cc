@@ -1,11 +1,13 @@
 // SPDX-License-Identifier: MIT
 #include "core/apps/Consumer.h"
 #include "core/apps/ItemSource.h"
+#include "core/apps/Popularity.h"
+#include "core/icn/Conventions.h"
 #include "core/kernel/Registry.h"
 
 namespace loraicn {
 
-/// Asks its producers in turn, each for its next sequence number.
+/// Sends Interests to its producers in turn.
 class Requester : public Consumer {
 public:
     using Consumer::Consumer;
@@ -14,15 +16,31 @@ public:
         prefixes_ = parameters().parsed("prefixes", parseNames);
         if (prefixes_.empty()) throw ParameterError({"prefixes"}, "prefixes is empty");
         for (const Name& prefix : prefixes_)
-            requireFit(interestFor(prefix.withSequence(0)), {"prefixes"});
+            requireFit(interestFor(prefix.withSequence(0) + suffix_), {"payloadSize", "prefixes"});
         source_.start(ledger(), std::ssize(prefixes_));
     }
 
 private:
     void requestNext(const Item& item) {
         const auto round = static_cast<std::uint32_t>(turn_ / prefixes_.size());
-        request(prefixes_[turn_++ % prefixes_.size()].withSequence(round), item);
+        const Name name =
+            prefixes_[turn_++ % prefixes_.size()].withSequence(popularity_.next(round, rng()));
+        request(suffix_.isRoot() ? name : name + suffix_, item);
     }
+
+    /// A notification or a command carries its payload at the end of the name.
+    Name readSuffix() const {
+        const auto keyword = parameters().choice<std::string_view>(
+            "purpose", {{"retrieval", ""},
+                        {"notification", kNotificationKeyword},
+                        {"control", kControlKeyword}});
+        if (keyword.empty()) return {};
+        return Name{}.withKeyword(keyword).withComponent(
+            Bytes(parameters().integer("payloadSize", 0, 1 << 20), '\0'));
+    }
+
+    const Name suffix_ = readSuffix();
+    const Popularity popularity_{parameters()};
 
     std::vector<Name> prefixes_;
     std::size_t turn_ = 0;

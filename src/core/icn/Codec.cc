@@ -15,6 +15,7 @@ using tlv::elementSize;
 constexpr std::size_t kNonceSize = 4;
 constexpr std::uint64_t kReasonNoRoute = 150;
 constexpr std::uint64_t kDigestSha256 = 0;
+constexpr std::uint64_t kContentNack = 3;
 
 Bytes wrap(std::uint32_t type, BytesView value) {
     Bytes out;
@@ -39,8 +40,10 @@ Bytes encode(const Interest& interest) {
 }
 
 Bytes encode(const Data& data) {
+    const Bytes meta =
+        data.isNotice ? wrap(tlv::kMetaInfo, integer(tlv::kContentType, kContentNack, 1)) : "";
     return wrap(tlv::kData,
-                wrap(tlv::kName, data.name.wire()) + wrap(tlv::kContent, data.content) +
+                wrap(tlv::kName, data.name.wire()) + meta + wrap(tlv::kContent, data.content) +
                     wrap(tlv::kSignatureInfo, integer(tlv::kSignatureType, kDigestSha256, 1)) +
                     wrap(tlv::kSignatureValue, {}));
 }
@@ -66,6 +69,7 @@ std::size_t size(const Interest& interest) {
 }
 
 std::size_t size(const Data& data) {
+    if (data.isNotice) return encode(data).size();
     constexpr std::size_t kSignature =
         elementSize(tlv::kSignatureInfo, elementSize(tlv::kSignatureType, 1)) +
         elementSize(tlv::kSignatureValue, 0);
@@ -95,9 +99,14 @@ Interest decodeInterest(BytesView value) {
 Data decodeData(BytesView value) {
     tlv::Reader reader(value);
     Data data{Name::fromWire(reader.expect(tlv::kName)), {}};
-    while (!reader.done())
-        if (const tlv::Element field = reader.element(); field.type == tlv::kContent)
-            data.content = field.value;
+    while (!reader.done()) {
+        const tlv::Element field = reader.element();
+        if (field.type == tlv::kContent) data.content = field.value;
+        if (field.type != tlv::kMetaInfo) continue;
+        for (tlv::Reader meta(field.value); !meta.done();)
+            if (const auto [type, number] = meta.element(); type == tlv::kContentType)
+                data.isNotice = readBigEndian(number) == kContentNack;
+    }
     return data;
 }
 

@@ -20,6 +20,7 @@ public:
     const Data* find(const Name& name);
     void insert(const Data& data);
 
+    std::size_t capacity() const { return capacity_; }
     std::size_t size() const { return slots_.size(); }
     void describe(Fields& fields) const;
 

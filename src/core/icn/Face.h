@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: MIT
 #pragma once
 
+#include <optional>
 #include <ostream>
 #include <string>
 #include <utility>
@@ -25,10 +26,21 @@ struct Face {
     }
 };
 
+/// Why a gateway keeps Data even if no Interest is pending for it.
+enum class Custody : std::uint8_t { None, Retrieved, Pushed };
+
+/// What a link and a forwarder tell each other about a packet. It is not on the air.
+struct Tags {
+    bool broadcast = false;  ///< It arrived as a broadcast, so it may be meant for another station.
+    bool control = false;    ///< It manages the link, and goes in the CAP.
+    Custody custody = Custody::None;
+    int hops = 0;  ///< The links that Data has crossed since a producer or a cache sent it.
+};
+
 /// A packet between a forwarder and an application or link.
 struct FaceMessage : MessageOf<FaceMessage> {
-    FaceMessage(Packet packet, Item item, Address neighbour = kNoAddress, bool broadcast = false)
-        : packet(std::move(packet)), item(item), neighbour(neighbour), broadcast(broadcast) {}
+    FaceMessage(Packet packet, Item item, Address neighbour = kNoAddress, Tags tags = {})
+        : packet(std::move(packet)), item(item), neighbour(neighbour), tags(tags) {}
     std::string label() const override { return labelOf(packet); }
     void describe(Fields& fields) const override {
         describePacket(packet, fields);
@@ -38,17 +50,47 @@ struct FaceMessage : MessageOf<FaceMessage> {
     Packet packet;
     Item item;
     Address neighbour;  ///< The destination on the way down, the source on the way up.
-    bool broadcast;     ///< It arrived as a broadcast, so it may be meant for another station.
+    Tags tags;
 };
 
-/// To a forwarder: names under this prefix lie behind the sender.
-struct RouteMessage : MessageOf<RouteMessage> {
-    explicit RouteMessage(Name prefix, Address neighbour = kNoAddress)
-        : prefix(std::move(prefix)), neighbour(neighbour) {}
-    std::string label() const override { return "route " + prefix.uri(); }
-
+/// What is known of the way to a prefix.
+struct Advert {
     Name prefix;
-    Address neighbour;
+    Address neighbour = kNoAddress;
+    bool announced = true;  ///< Whether forwarders pass it on over their wires.
+    bool withdrawn = false;
+    Time issued{};    ///< A later one is preferred, so that routes follow a moving node.
+    double cost = 0;  ///< Among equally recent ones, the cheapest is.
+    std::uint64_t origin =
+        0;  ///< Tells announcers of one prefix apart; the first forwarder sets it.
+};
+
+/// To a forwarder: names under a prefix lie behind the sender, or no longer do.
+struct RouteMessage : MessageOf<RouteMessage> {
+    explicit RouteMessage(Advert advert) : advert(std::move(advert)) {}
+    std::string label() const override {
+        return (advert.withdrawn ? "withdraw " : "route ") + advert.prefix.uri();
+    }
+
+    Advert advert;
+};
+
+/// What lies behind a port of a forwarder.
+struct LinkTraits {
+    enum class Kind : std::uint8_t { Application, Wire, Radio };
+
+    Kind kind = Kind::Application;
+    /// How long an Interest that goes out here stays pending, if the link knows best.
+    std::optional<Time> lifetime = {};
+    bool relaysOverheard = false;  ///< Whether a broadcast Interest may go out here again.
+};
+
+/// A link to its forwarder, at the start and after a change.
+struct LinkMessage : MessageOf<LinkMessage> {
+    explicit LinkMessage(LinkTraits traits) : traits(traits) {}
+    std::string label() const override { return "link"; }
+
+    LinkTraits traits;
 };
 
 /// A link whose packets are limited in size, as applications see it during set-up.

@@ -4,31 +4,52 @@
 #include <algorithm>
 
 namespace loraicn {
+namespace {
 
-void Fib::add(const Name& prefix, Face face) {
-    std::vector<Face>& faces = routes_[Bytes(prefix.wire())];
-    if (std::find(faces.begin(), faces.end(), face) == faces.end()) faces.push_back(face);
-
-    const std::size_t length = prefix.wire().size();
-    const auto place =
-        std::lower_bound(prefixLengths_.begin(), prefixLengths_.end(), length, std::greater{});
-    if (place == prefixLengths_.end() || *place != length) prefixLengths_.insert(place, length);
+bool isBetter(const Advert& one, const Advert& other) {
+    return one.issued != other.issued ? one.issued > other.issued : one.cost < other.cost;
 }
 
-std::optional<Face> Fib::nextHop(const Name& name, Face ingress) const {
-    for (const std::size_t length : prefixLengths_) {
-        if (length > name.wire().size()) continue;
-        const auto route = routes_.find(name.wire().substr(0, length));
-        if (route == routes_.end()) continue;
-        for (const Face face : route->second)
-            if (face != ingress) return face;
+auto comesFrom(std::uint64_t origin) {
+    return [origin](const Fib::Route& route) { return route.advert.origin == origin; };
+}
+
+}  // namespace
+
+bool Fib::offer(Face face, const Advert& advert) {
+    std::vector<Route>& routes = routes_[Bytes(advert.prefix.wire())];
+    if (routes.empty()) ++prefixLengths_[advert.prefix.wire().size()];
+    const auto known = std::find_if(routes.begin(), routes.end(), comesFrom(advert.origin));
+    if (known != routes.end()) {
+        if (!isBetter(advert, known->advert)) return false;
+        routes.erase(known);
     }
-    return {};
+    routes.insert(std::find_if(routes.begin(), routes.end(),
+                               [&](const Route& route) { return isBetter(advert, route.advert); }),
+                  {face, advert});
+    return true;
+}
+
+bool Fib::remove(const Name& prefix, std::uint64_t origin) {
+    const auto found = routes_.find(prefix.wire());
+    if (found == routes_.end() || std::erase_if(found->second, comesFrom(origin)) == 0)
+        return false;
+    if (found->second.empty()) {
+        routes_.erase(found);
+        if (--prefixLengths_[prefix.wire().size()] == 0) prefixLengths_.erase(prefix.wire().size());
+    }
+    return true;
+}
+
+void Fib::visitRoutes(const std::function<void(const Route&)>& visit) const {
+    for (const auto& [prefix, routes] : routes_)
+        for (const Route& route : routes) visit(route);
 }
 
 void Fib::describe(Fields& fields) const {
-    for (const auto& [prefix, faces] : routes_)
-        for (const Face face : faces) fields.add(Name::fromWire(prefix).uri(), face);
+    visitRoutes([&](const Route& route) {
+        fields.add(route.advert.prefix.uri(), route.face, ", cost ", route.advert.cost);
+    });
 }
 
 }  // namespace loraicn

@@ -10,21 +10,44 @@
 
 namespace loraicn {
 
-/// The forwarding information base.
+/// The forwarding information base. A prefix has one route for each origin that announces it.
 class Fib {
 public:
-    void add(const Name& prefix, Face face);
+    struct Route {
+        Face face;
+        Advert advert;
+    };
 
-    /// The first face of the longest matching prefix that does not lead back to `ingress`.
-    std::optional<Face> nextHop(const Name& name, Face ingress) const;
+    /// Keeps the route unless its origin has one that is as good. True if it does.
+    bool offer(Face face, const Advert& advert);
+    /// True if there was such a route.
+    bool remove(const Name& prefix, std::uint64_t origin);
 
+    /// The best face of the longest matching prefix, among those that `accept` takes.
+    template <class Accept>
+    std::optional<Face> match(const Name& name, const Accept& accept) const {
+        for (const auto& [length, count] : prefixLengths_) {
+            if (length > name.wire().size()) continue;
+            const auto found = routes_.find(name.wire().substr(0, length));
+            if (found == routes_.end()) continue;
+            for (const Route& route : found->second)
+                if (accept(route.face)) return route.face;
+        }
+        return {};
+    }
+    /// The best face that does not lead back to `ingress`.
+    std::optional<Face> nextHop(const Name& name, Face ingress) const {
+        return match(name, [ingress](Face face) { return face != ingress; });
+    }
+
+    void visitRoutes(const std::function<void(const Route&)>& visit) const;
     std::size_t size() const { return routes_.size(); }
     void describe(Fields& fields) const;
 
 private:
-    std::map<Bytes, std::vector<Face>, std::less<>> routes_;
-    std::vector<std::size_t>
-        prefixLengths_;  ///< In bytes, descending: the only ones worth a look-up.
+    std::map<Bytes, std::vector<Route>, std::less<>> routes_;  ///< The best route first.
+    /// How many prefixes have each length in bytes: only those lengths are worth a look-up.
+    std::map<std::size_t, std::size_t, std::greater<>> prefixLengths_;
 };
 
 }  // namespace loraicn

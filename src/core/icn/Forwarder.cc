@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: MIT
 #include "core/icn/Forwarder.h"
 
+#include <algorithm>
+
 #include "core/kernel/Registry.h"
 
 namespace loraicn {
@@ -9,34 +11,33 @@ LORAICN_COMPONENT(Forwarder);
 
 Forwarder::Forwarder(Host& host)
     : ItemHandler(host),
-      pitLifetime_(parameters().period("pitLifetime")),
-      honourLifetime_(parameters().flag("honourLifetime")),
-      forwardRetransmissions_(parameters().flag("forwardRetransmissions")),
-      acceptUnsolicited_(parameters().flag("acceptUnsolicited")),
       store_(parameters().integer("cacheCapacity"), makeReplacement(parameters(), rng())) {
     emit(pitSizeSignal_, 0);
 }
 
 void Forwarder::receive(Port port, MessagePtr message) {
-    if (const auto* route = message->as<RouteMessage>()) {
-        fib_.add(route->prefix, {port, route->neighbour});
-        return;
-    }
-    const auto* incoming = message->as<FaceMessage>();
-    if (incoming == nullptr) {
+    if (const auto* packet = message->as<FaceMessage>())
+        onPacket(port, *packet);
+    else if (auto* route = message->as<RouteMessage>())
+        routing_.onAdvert(port, std::move(route->advert));
+    else if (const auto* link = message->as<LinkMessage>())
+        routing_.onLink(port, link->traits);
+    else
         Component::receive(port, std::move(message));
-        return;
-    }
-    const Arrival from{{port, incoming->neighbour}, incoming->item, incoming->broadcast};
-    log(*incoming, " from ", from.face);
-    if (const auto* interest = std::get_if<Interest>(&incoming->packet))
+}
+
+void Forwarder::onPacket(Port port, const FaceMessage& message) {
+    const Arrival from{{port, message.neighbour}, message.item, message.tags};
+    log(message, " from ", from.face);
+    if (leadsTo(from.face, LinkTraits::Kind::Wire)) wires_.received(message.packet, from.item);
+    if (const auto* interest = std::get_if<Interest>(&message.packet))
         onInterest(from, *interest);
-    else if (const auto* data = std::get_if<Data>(&incoming->packet))
+    else if (const auto* data = std::get_if<Data>(&message.packet))
         onData(from, *data);
-    else if (const auto* nack = std::get_if<Nack>(&incoming->packet))
+    else if (const auto* nack = std::get_if<Nack>(&message.packet))
         onNack(from, *nack);
     else
-        forwardByFib(from, incoming->packet);
+        forwardByFib(from, message.packet);
 }
 
 void Forwarder::onInterest(const Arrival& from, const Interest& interest) {
@@ -45,7 +46,7 @@ void Forwarder::onInterest(const Arrival& from, const Interest& interest) {
         return;
     }
     const Data* cached = store_.find(interest.name);
-    emit(cacheHitSignal_, cached != nullptr);
+    if (store_.capacity() > 0) emit(cacheHitSignal_, cached != nullptr);
     if (cached != nullptr)
         sendTo(from.face, *cached, from.item);
     else
@@ -56,13 +57,11 @@ void Forwarder::onPendingInterest(const Arrival& from, const Interest& interest,
                                   Pit::Entry& entry) {
     // A known nonce is a copy, or a loop.
     if (entry.hasNonce(interest.nonce)) return;
-
     Pit::InRecord* record = entry.recordOf(from.face);
     if (record != nullptr)
         *record = {from.face, interest.nonce, from.item};
     else
         entry.downstreams.push_back({from.face, interest.nonce, from.item});
-
     if (record != nullptr && forwardRetransmissions_) {
         forwardInterest(interest, from.item, entry);
         return;
@@ -73,85 +72,144 @@ void Forwarder::onPendingInterest(const Arrival& from, const Interest& interest,
 }
 
 void Forwarder::onNewInterest(const Arrival& from, const Interest& interest) {
-    const std::optional<Face> upstream = fib_.nextHop(interest.name, from.face);
-    if (!upstream) {
+    const std::optional<Face> upstream = routing_.fib().nextHop(interest.name, from.face);
+    if (!upstream ||
+        (from.tags.broadcast && upstream->port == from.face.port && !mayRelay(from, interest))) {
         // Every station but one has no route for a broadcast Interest, so none of them objects.
         drop(from.item, Loss::NoRoute);
-        if (!from.broadcast) sendTo(from.face, Nack{interest}, from.item);
+        if (!from.tags.broadcast) sendTo(from.face, Nack{interest}, from.item);
+        return;
+    }
+    if (!makeRoomInPit()) {
+        drop(from.item, Loss::PitFull);
         return;
     }
     Pit::Entry& entry = pit_.insert(interest.name);
     entry.downstreams.push_back({from.face, interest.nonce, from.item});
     entry.upstream = *upstream;
     emit(pitSizeSignal_, pit_.size());
+    routing_.openReversePath(interest.name, from.face);
     forwardInterest(interest, from.item, entry);
+}
+
+// Copies of a flooded Interest outlive its PIT entry, so relays remember nonces, as NFD's dead
+// nonce list does.
+bool Forwarder::mayRelay(const Arrival& from, const Interest& interest) {
+    constexpr std::size_t kRemembered = 256;
+    if (!routing_.link(from.face.port).relaysOverheard ||
+        std::count(relayedNonces_.begin(), relayedNonces_.end(), interest.nonce) > 0)
+        return false;
+    if (relayedNonces_.size() == kRemembered) relayedNonces_.erase(relayedNonces_.begin());
+    relayedNonces_.push_back(interest.nonce);
+    return true;
+}
+
+bool Forwarder::makeRoomInPit() {
+    if (pitCapacity_ < 0 || std::cmp_less(pit_.size(), pitCapacity_)) return true;
+    if (!overwrites_ || pitCapacity_ == 0) return false;
+    for (const Pit::InRecord& record : release(pit_.oldest())) drop(record.item, Loss::PitFull);
+    return true;
 }
 
 void Forwarder::forwardInterest(const Interest& interest, const Item& item, Pit::Entry& entry) {
     const bool asAsked = honourLifetime_ && interest.lifetime != kNever;
-    pit_.expireAt(interest.name, entry, after(now(), asAsked ? interest.lifetime : pitLifetime_));
+    const Time lifetime = routing_.link(entry.upstream.port)
+                              .lifetime.value_or(asAsked ? interest.lifetime : pitLifetime_);
+    pit_.expireAt(interest.name, entry, after(now(), lifetime));
+    if (hopRetransmissions_ > 0 && !leadsTo(entry.upstream, LinkTraits::Kind::Application)) {
+        entry.lifetime = interest.lifetime;
+        entry.retransmissionsLeft = hopRetransmissions_;
+        pit_.retransmitAt(interest.name, entry, after(now(), hopRetransmitAfter_));
+    }
     sendTo(entry.upstream, interest, item);
 }
 
+void Forwarder::onRetransmissionDue(const Name& name) {
+    Pit::Entry& entry = *pit_.find(name);
+    const Pit::InRecord& first = entry.downstreams.front();
+    sendTo(entry.upstream, Interest{name, first.nonce, entry.lifetime}, first.item);
+    if (--entry.retransmissionsLeft > 0)
+        pit_.retransmitAt(name, entry, now() + hopRetransmitAfter_);
+}
+
 void Forwarder::onData(const Arrival& from, const Data& data) {
-    const auto downstreams = pit_.take(data.name);
-    if (downstreams.empty()) {
-        onUnsolicitedData(from, data);
-        return;
-    }
-    emit(pitSizeSignal_, pit_.size());
-    store_.insert(data);
-    for (const Pit::InRecord& record : downstreams) sendTo(record.face, data, record.item);
+    const auto downstreams = release(data.name);
+    const bool inCustody = from.tags.custody != Custody::None;
+    const bool wanted = !downstreams.empty() || acceptUnsolicited_;
+    if (!data.isNotice && (inCustody || (wanted && admission_.admits(from.tags.hops, rng()))))
+        store_.insert(data);
+    for (const Pit::InRecord& record : downstreams)
+        sendTo(record.face, data, record.item, from.tags.hops);
+    if (downstreams.empty()) onUnsolicitedData(from, data);
 }
 
 void Forwarder::onUnsolicitedData(const Arrival& from, const Data& data) {
-    if (!acceptUnsolicited_) {
-        drop(from.item, Loss::Expired);
+    if (from.tags.custody == Custody::None) {
+        if (acceptUnsolicited_)
+            forwardByFib(from, data);
+        else
+            ledger().noteLateData(from.item);
         return;
     }
-    store_.insert(data);
-    forwardByFib(from, data);
+    // Data in custody waits in the store. An application may want to hear of a push.
+    const auto app = routing_.fib().match(
+        data.name, [&](Face face) { return leadsTo(face, LinkTraits::Kind::Application); });
+    if (app && from.tags.custody == Custody::Pushed)
+        sendTo(*app, data, from.item);
+    else
+        ledger().noteTimeout(from.item);
 }
 
 void Forwarder::onNack(const Arrival& from, const Nack& nack) {
     const Pit::Entry* entry = pit_.find(nack.interest.name);
     if (entry == nullptr || entry->upstream != from.face) return;
-    for (const Pit::InRecord& record : pit_.take(nack.interest.name)) {
+    for (const Pit::InRecord& record : release(nack.interest.name)) {
         drop(record.item, Loss::NoRoute);
         sendTo(record.face, Nack{{nack.interest.name, record.nonce, nack.interest.lifetime}},
                record.item);
     }
-    emit(pitSizeSignal_, pit_.size());
 }
 
-void Forwarder::onExpiry(const Name& name, const Pit::Entry& entry) {
+void Forwarder::onExpiry(const Name& name) {
     log("the Interest for ", name, " expires");
     emit(expiredSignal_);
-    emit(pitSizeSignal_, pit_.size());
-    for (const Pit::InRecord& record : entry.downstreams) ledger().noteTimeout(record.item);
+    for (const Pit::InRecord& record : release(name)) ledger().noteTimeout(record.item);
+}
+
+std::vector<Pit::InRecord> Forwarder::release(const Name& name) {
+    auto downstreams = pit_.take(name);
+    if (!downstreams.empty()) {
+        emit(pitSizeSignal_, pit_.size());
+        routing_.closeReversePath(name);
+    }
+    return downstreams;
 }
 
 // Pushed Data and indications leave no state: they follow the routes away from their producer.
 void Forwarder::forwardByFib(const Arrival& from, Packet packet) {
-    if (const auto next = fib_.nextHop(nameOf(packet), from.face))
+    const auto isOnwards = [&](Face face) { return face.port != from.face.port; };
+    if (const auto next = routing_.fib().match(nameOf(packet), isOnwards))
         sendTo(*next, std::move(packet), from.item);
     else
         drop(from.item, Loss::NoRoute);
 }
 
-void Forwarder::sendTo(Face face, Packet packet, const Item& item) const {
-    send<FaceMessage>(face.port, std::move(packet), item, face.neighbour);
+void Forwarder::sendTo(Face face, Packet packet, const Item& item, int hops) const {
+    if (leadsTo(face, LinkTraits::Kind::Wire)) wires_.sent(packet, item);
+    send<FaceMessage>(face.port, std::move(packet), item, face.neighbour, Tags{.hops = hops});
 }
 
-void Forwarder::finish() { emit(signal("fibSize"), fib_.size()); }
+void Forwarder::finish() { emit(signal("fibSize"), routing_.fib().size()); }
 
 std::string Forwarder::label() const {
-    return text("PIT ", pit_.size(), ", FIB ", fib_.size(), ", CS ", store_.size());
+    return text("PIT ", pit_.size(), ", FIB ", routing_.fib().size(), ", CS ", store_.size());
 }
 
 void Forwarder::describe(Fields& fields) const {
+    const Fib& fib = routing_.fib();
     fields.group("PIT", text(pit_.size(), " entries"), [&] { pit_.describe(fields); });
-    fields.group("FIB", text(fib_.size(), " prefixes"), [&] { fib_.describe(fields); });
+    fields.group("FIB", text(fib.size(), " prefixes, ", routing_.reversePaths(), " temporary"),
+                 [&] { fib.describe(fields); });
     fields.group("content store", text(store_.size(), " Data"), [&] { store_.describe(fields); });
 }
 

@@ -1,10 +1,13 @@
 // SPDX-License-Identifier: MIT
 #pragma once
 
+#include <vector>
+
+#include "core/icn/Admission.h"
 #include "core/icn/ContentStore.h"
-#include "core/icn/Face.h"
-#include "core/icn/Fib.h"
+#include "core/icn/HopCounter.h"
 #include "core/icn/Pit.h"
+#include "core/icn/Routing.h"
 #include "core/items/ItemHandler.h"
 
 namespace loraicn {
@@ -17,6 +20,7 @@ public:
     void receive(Port port, MessagePtr message) override;
     void finish() override;
     void visitHeldItems(const ItemVisitor& visit) const override { pit_.visitTimedItems(visit); }
+    bool busy() const override { return pit_.hasTimedEntries(); }
     std::string label() const override;
     void describe(Fields& fields) const override;
 
@@ -25,9 +29,10 @@ private:
     struct Arrival {
         Face face;
         Item item;
-        bool broadcast;
+        Tags tags;
     };
 
+    void onPacket(Port port, const FaceMessage& message);
     void onInterest(const Arrival& from, const Interest& interest);
     void onPendingInterest(const Arrival& from, const Interest& interest, Pit::Entry& entry);
     void onNewInterest(const Arrival& from, const Interest& interest);
@@ -35,22 +40,39 @@ private:
     void onData(const Arrival& from, const Data& data);
     void onUnsolicitedData(const Arrival& from, const Data& data);
     void onNack(const Arrival& from, const Nack& nack);
-    void onExpiry(const Name& name, const Pit::Entry& entry);
-    void forwardByFib(const Arrival& from, Packet packet);
-    void sendTo(Face face, Packet packet, const Item& item) const;
+    void onRetransmissionDue(const Name& name);
+    void onExpiry(const Name& name);
 
-    const Time pitLifetime_;
-    const bool honourLifetime_;
-    const bool forwardRetransmissions_;
-    const bool acceptUnsolicited_;
+    bool mayRelay(const Arrival& from, const Interest& interest);
+    bool makeRoomInPit();
+    std::vector<Pit::InRecord> release(const Name& name);
+    void forwardByFib(const Arrival& from, Packet packet);
+    void sendTo(Face face, Packet packet, const Item& item, int hops = 0) const;
+    bool leadsTo(Face face, LinkTraits::Kind kind) const {
+        return routing_.link(face.port).kind == kind;
+    }
+
+    const Time pitLifetime_ = parameters().period("pitLifetime");
+    const bool honourLifetime_ = parameters().flag("honourLifetime");
+    const bool forwardRetransmissions_ = parameters().flag("forwardRetransmissions");
+    const int hopRetransmissions_ = parameters().integer("hopRetransmissions");
+    const Time hopRetransmitAfter_ = parameters().period("hopRetransmitAfter");
+    const int pitCapacity_ = parameters().integer("pitCapacity", -1);
+    const bool overwrites_ =
+        parameters().choice<bool>("pitOverflow", {{"drop", false}, {"overwrite", true}});
+    const bool acceptUnsolicited_ = parameters().flag("acceptUnsolicited");
+    const Admission admission_{parameters()};
     const Signal cacheHitSignal_ = signal("cacheHit");
     const Signal aggregatedSignal_ = signal("interestAggregated");
     const Signal expiredSignal_ = signal("interestExpired");
     const Signal pitSizeSignal_ = signal("pitSize");
+    const HopCounter wires_{host(), "wire"};
 
-    Fib fib_;
-    Pit pit_{host(), [this](const Name& name, const Pit::Entry& entry) { onExpiry(name, entry); }};
+    Routing routing_{host()};
+    Pit pit_{host(), [this](const Name& name) { onExpiry(name); },
+             [this](const Name& name) { onRetransmissionDue(name); }};
     ContentStore store_;
+    std::vector<std::uint32_t> relayedNonces_;  ///< The latest ones, oldest first.
 };
 
 }  // namespace loraicn

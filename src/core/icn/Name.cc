@@ -13,6 +13,7 @@ namespace loraicn {
 namespace {
 
 constexpr std::string_view kSequenceMark = "seq=";
+constexpr std::string_view kKeywordMark = "32=";
 constexpr std::uint32_t kLongestRange = 1'000'000;
 
 std::uint32_t parseNumber(std::string_view digits, int base = 10) {
@@ -77,6 +78,8 @@ Name Name::fromUri(const std::string& uri) {
     for (const std::string& component : split(uri, "/")) {
         if (component.starts_with(kSequenceMark))
             name = name.withSequence(parseNumber(component.substr(kSequenceMark.size())));
+        else if (component.starts_with(kKeywordMark))
+            name = name.withKeyword(unescape(component.substr(kKeywordMark.size())));
         else
             tlv::append(name.wire_, tlv::kGenericComponent, unescape(component));
     }
@@ -108,6 +111,35 @@ Name Name::withSequence(std::uint32_t sequence) const {
     Name longer = *this;
     tlv::appendInteger(longer.wire_, tlv::kSequenceComponent, sequence, 4);
     return longer;
+}
+
+Name Name::withComponent(BytesView value) const {
+    Name longer = *this;
+    tlv::append(longer.wire_, tlv::kGenericComponent, value);
+    return longer;
+}
+
+Name Name::withKeyword(BytesView keyword) const {
+    Name longer = *this;
+    tlv::append(longer.wire_, tlv::kKeywordComponent, keyword);
+    return longer;
+}
+
+std::optional<Name> Name::afterKeyword(BytesView keyword) const {
+    // Most names are too short to be worth parsing.
+    if (wire().find(keyword) == BytesView::npos) return {};
+    for (tlv::Reader reader(wire_); !reader.done();)
+        if (const auto [type, value] = reader.element();
+            type == tlv::kKeywordComponent && value == keyword)
+            return fromWire(reader.rest());
+    return {};
+}
+
+Name Name::parent() const {
+    std::size_t last = 0;
+    for (tlv::Reader reader(wire_); !reader.done(); reader.element())
+        last = wire_.size() - reader.rest().size();
+    return fromWire(wire().substr(0, last));
 }
 
 Name Name::commonPrefix(const Name& other) const {

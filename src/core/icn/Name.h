@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <optional>
 #include <ostream>
 #include <string>
 #include <string_view>
@@ -28,6 +29,17 @@ public:
 
     /// This name and a sequence number, always four bytes wide so that frames do not grow.
     Name withSequence(std::uint32_t sequence) const;
+    Name withComponent(BytesView value) const;
+    Name withKeyword(BytesView keyword) const;
+    /// What follows the first keyword component of this value, if there is one.
+    std::optional<Name> afterKeyword(BytesView keyword) const;
+    /// What follows a prefix of this name.
+    Name after(const Name& prefix) const { return fromWire(wire().substr(prefix.wire_.size())); }
+    /// All components but the last.
+    Name parent() const;
+    Name operator+(const Name& suffix) const { return fromWire(wire_ + suffix.wire_); }
+
+    bool isRoot() const { return wire_.empty(); }
     bool isPrefixOf(const Name& other) const { return other.wire().starts_with(wire_); }
     Name commonPrefix(const Name& other) const;
 

@@ -3,6 +3,8 @@
 
 #include <array>
 
+#include "core/icn/Conventions.h"
+
 namespace loraicn {
 
 const Name& nameOf(const Packet& packet) {
@@ -14,7 +16,9 @@ const Name& nameOf(const Packet& packet) {
 
 std::string labelOf(const Packet& packet) {
     constexpr std::array kKinds{"Interest ", "Data ", "Indication ", "NACK "};
-    return kKinds.at(packet.index()) + nameOf(packet).uri();
+    const auto* data = std::get_if<Data>(&packet);
+    return (data != nullptr && waitOf(*data) ? "WAIT " : kKinds.at(packet.index())) +
+           nameOf(packet).uri();
 }
 
 void describePacket(const Packet& packet, Fields& fields) {

@@ -22,6 +22,8 @@ struct Interest {
 struct Data {
     Name name;
     Bytes content;
+    /// ContentType NACK: it tells why there is no Data, satisfies the Interest and is never cached.
+    bool isNotice = false;
 
     bool operator==(const Data&) const = default;
 };

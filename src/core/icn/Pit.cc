@@ -16,10 +16,35 @@ bool Pit::Entry::hasNonce(std::uint32_t nonce) const {
                        [&](const InRecord& record) { return record.nonce == nonce; });
 }
 
-Pit::Pit(Host& host, std::function<void(const Name&, const Entry&)> onExpiry)
-    : expiries_(host, "PIT expiry", [this, onExpiry = std::move(onExpiry)](const Name& name) {
-          onExpiry(name, entries_.extract(name).mapped());
-      }) {}
+Pit::Pit(Host& host, Callback onExpiry, Callback onRetransmission)
+    : expiries_(host, "PIT expiry",
+                [this, due = std::move(onExpiry)](const Name& name) {
+                    entries_.at(name).expiry.reset();
+                    due(name);
+                }),
+      retransmissions_(host, "retransmission",
+                       [this, due = std::move(onRetransmission)](const Name& name) {
+                           entries_.at(name).retransmission.reset();
+                           due(name);
+                       }) {}
+
+Pit::Entry& Pit::insert(const Name& name) {
+    Entry& entry = entries_[name];
+    entry.serial = inserted_++;
+    return entry;
+}
+
+Name Pit::oldest() const {
+    return std::min_element(
+               entries_.begin(), entries_.end(),
+               [](const auto& a, const auto& b) { return a.second.serial < b.second.serial; })
+        ->first;
+}
+
+void Pit::retransmitAt(const Name& name, Entry& entry, Time time) {
+    retransmissions_.cancel(entry.retransmission);
+    entry.retransmission = retransmissions_.add(time, name);
+}
 
 Pit::Entry* Pit::find(const Name& name) {
     const auto found = entries_.find(name);
@@ -35,11 +60,14 @@ std::vector<Pit::InRecord> Pit::take(const Name& name) {
     auto node = entries_.extract(name);
     if (!node) return {};
     expiries_.cancel(node.mapped().expiry);
+    retransmissions_.cancel(node.mapped().retransmission);
     return std::move(node.mapped().downstreams);
 }
 
 void Pit::visitTimedItems(const ItemVisitor& visit) const {
     for (const auto& [time, name] : expiries_)
+        for (const InRecord& record : entries_.at(name).downstreams) visit(record.item);
+    for (const auto& [time, name] : retransmissions_)
         for (const InRecord& record : entries_.at(name).downstreams) visit(record.item);
 }
 

@@ -23,28 +23,40 @@ public:
     struct Entry {
         std::vector<InRecord> downstreams;
         Face upstream;
+        Time lifetime = kNever;  ///< The InterestLifetime of what went upstream.
+        int retransmissionsLeft = 0;
+        std::uint64_t serial = 0;  ///< Rises with each new entry.
         Deadlines<Name>::Handle expiry;
+        Deadlines<Name>::Handle retransmission;
 
         InRecord* recordOf(Face face);
         bool hasNonce(std::uint32_t nonce) const;
     };
 
-    Pit(Host& host, std::function<void(const Name&, const Entry&)> onExpiry);
+    using Callback = std::function<void(const Name&)>;
+
+    Pit(Host& host, Callback onExpiry, Callback onRetransmission);
 
     Entry* find(const Name& name);
-    Entry& insert(const Name& name) { return entries_[name]; }
+    Entry& insert(const Name& name);
+    /// The name of the entry that has been pending longest. The table must not be empty.
+    Name oldest() const;
+    void retransmitAt(const Name& name, Entry& entry, Time time);
     void expireAt(const Name& name, Entry& entry, Time time);
     /// Removes the entry and returns its downstreams: none, if there is no entry.
     std::vector<InRecord> take(const Name& name);
 
     /// Visits the items of entries that will expire. Nothing is bound to happen to the others.
     void visitTimedItems(const ItemVisitor& visit) const;
+    bool hasTimedEntries() const { return expiries_.begin() != expiries_.end(); }
     std::size_t size() const { return entries_.size(); }
     void describe(Fields& fields) const;
 
 private:
     std::unordered_map<Name, Entry> entries_;
+    std::uint64_t inserted_ = 0;
     Deadlines<Name> expiries_;
+    Deadlines<Name> retransmissions_;
 };
 
 }  // namespace loraicn

@@ -16,10 +16,13 @@ inline constexpr std::uint32_t kName = 0x07;
 inline constexpr std::uint32_t kGenericComponent = 0x08;
 inline constexpr std::uint32_t kNonce = 0x0A;
 inline constexpr std::uint32_t kInterestLifetime = 0x0C;
+inline constexpr std::uint32_t kMetaInfo = 0x14;
 inline constexpr std::uint32_t kContent = 0x15;
 inline constexpr std::uint32_t kSignatureInfo = 0x16;
 inline constexpr std::uint32_t kSignatureValue = 0x17;
+inline constexpr std::uint32_t kContentType = 0x18;
 inline constexpr std::uint32_t kSignatureType = 0x1B;
+inline constexpr std::uint32_t kKeywordComponent = 0x20;
 inline constexpr std::uint32_t kSequenceComponent = 0x3A;
 // NDNLPv2
 inline constexpr std::uint32_t kFragment = 0x50;

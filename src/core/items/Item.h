@@ -31,11 +31,16 @@ enum class Loss : std::uint8_t {
     NoRoute,
     Aggregated,
     Expired,
+    PitFull,
+    Refused,
+    LinkLoss,
+    LinkDown,
 };
 
-inline constexpr std::array<std::string_view, 10> kLossNames{
+inline constexpr std::array<std::string_view, 14> kLossNames{
     "Collision",     "TooWeak",  "NotListening", "ChannelBusy", "QueueFull",
-    "BroadcastFull", "TooLarge", "NoRoute",      "Aggregated",  "Expired"};
+    "BroadcastFull", "TooLarge", "NoRoute",      "Aggregated",  "Expired",
+    "PitFull",       "Refused",  "LinkLoss",     "LinkDown"};
 
 inline std::string_view nameOf(Loss loss) { return kLossNames.at(static_cast<std::size_t>(loss)); }
 

@@ -21,6 +21,9 @@ public:
     /// Visits the items that wait here in a queue, or for a timer.
     virtual void visitHeldItems(const ItemVisitor& /*visit*/) const {}
 
+    /// Whether work that belongs to no item, and is bound to end, should keep the run going.
+    virtual bool busy() const { return false; }
+
 protected:
     Ledger& ledger() const { return *ledger_; }
 

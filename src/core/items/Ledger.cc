@@ -56,6 +56,11 @@ void Ledger::noteTimeout(const Item& item) {
         *fate = static_cast<Fate>(Loss::Expired);
 }
 
+void Ledger::noteLateData(const Item& item) {
+    if (Fate* fate = fateOf(item); fate != nullptr && *fate != static_cast<Fate>(Loss::PitFull))
+        *fate = static_cast<Fate>(Loss::Expired);
+}
+
 std::vector<std::int64_t> Ledger::census() const {
     std::vector<std::int64_t> held;
     const ItemVisitor collect = [&](const Item& item) {
@@ -68,7 +73,14 @@ std::vector<std::int64_t> Ledger::census() const {
 }
 
 void Ledger::endIfDrained() {
-    if (census().empty())
+    // A delivered item may still have an acknowledgement or a copy under way.
+    bool active = false;
+    const ItemVisitor note = [&](const Item& item) { active = active || item.tracked(); };
+    for (auto handler = handlers_.begin(); !active && handler != handlers_.end(); ++handler) {
+        active = (*handler)->busy();
+        (*handler)->visitHeldItems(note);
+    }
+    if (!active)
         host().endRun();
     else
         drainCheck_.setAfter(drainCheckInterval_);

@@ -31,6 +31,8 @@ public:
     void noteDrop(const Item& item, Loss cause);
     /// A wait for the item ran out, which is its cause only if no drop explains it.
     void noteTimeout(const Item& item);
+    /// Its Data found nobody waiting: the Interest has expired, unless a full PIT gave it up.
+    void noteLateData(const Item& item);
 
     void start() override;
     void finish() override;

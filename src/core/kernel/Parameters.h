@@ -22,6 +22,8 @@ public:
 
     explicit Parameters(Host& host) : host_(host) {}
 
+    Time tick() const { return host_.resolution(); }
+
     bool flag(const std::string& name) const;
     std::string string(const std::string& name) const;
     int integer(const std::string& name, int low = 0, int high = kMaxInt) const;

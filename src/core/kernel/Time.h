@@ -28,6 +28,9 @@ inline Time fromSeconds(double seconds, Time tick = Time{1}) {
 
 inline double toSeconds(Time time) { return static_cast<double>(time.count()) / 1e9; }
 
+/// Rounds down to a whole number of ticks.
+inline Time inTicks(Time time, Time tick) { return time == kNever ? time : time / tick * tick; }
+
 /// `start + span`, where the span may be kNever.
 inline Time after(Time start, Time span) { return span == kNever ? kNever : start + span; }
 

@@ -2,7 +2,6 @@
 #include "core/mac/DsmeMac.h"
 
 #include "core/kernel/Registry.h"
-#include "core/mac/StationPlan.h"
 
 namespace loraicn {
 
@@ -40,21 +39,43 @@ void DsmeMac::provide(const LinkNeeds& needs) {
 }
 
 void DsmeMac::start() {
-    StationPlan::Duties duties{.beacons = !isCoordinator(),
-                               .cap = isCoordinator() || needs_.listenInCap,
-                               .receiveSlots = {}};
+    duties_.beacons = !isCoordinator();
     for (int gts = 0; gts < std::ssize(pan_->schedule()); ++gts) {
         const Link link = pan_->schedule()[gts];
-        if (link.receiver == address_) duties.receiveSlots.push_back(gts);
+        if (link.receiver == address_) duties_.receiveSlots.push_back(gts);
         if (link.sender == address_) gts_.addSlot(link.receiver, gts);
     }
-    send<PlanRequest>(lower_,
-                      std::make_shared<StationPlan>(pan_->superframes(), pan_->commonChannel(),
-                                                    pan_->gtsChannel(), std::move(duties)));
+    stayAwake(false);
     if (isCoordinator()) {
         requireFit(0, Access::Beacon, {});
         beacon_.setAt(now());
     }
+}
+
+void DsmeMac::stayAwake(bool awake) {
+    duties_.cap = awake || isCoordinator() || needs_.listenInCap;
+    send<PlanRequest>(lower_,
+                      std::make_shared<StationPlan>(pan_->superframes(), pan_->commonChannel(),
+                                                    pan_->gtsChannel(), duties_));
+}
+
+Time DsmeMac::expectedArrival(Address from, Address to, Access access, Time ready,
+                              std::size_t turns) const {
+    const Superframes& frames = pan_->superframes();
+    if (access == Access::Beacon || access == Access::Indirect) {
+        const Time interval = frames.beaconInterval();
+        const Time beacon = interval * (((ready + symbols(kBeaconLead)) / interval) + 1 + turns);
+        return access == Access::Beacon ? beacon + frames.slot() : frames.capFrom(beacon).end;
+    }
+    const auto& schedule = pan_->schedule();
+    const auto link = std::find_if(schedule.begin(), schedule.end(), [&](Link each) {
+        return each.sender == from && each.receiver == to;
+    });
+    if (access == Access::Cap || link == schedule.end())
+        return frames.capFrom(ready + frames.slot()).end;
+    if (from == address_) turns += gts_.lengthTo(to);
+    return frames.gtsStartFrom(ready, static_cast<int>(link - schedule.begin())) +
+           (cycle() * turns) + frames.slot();
 }
 
 bool DsmeMac::fits(std::size_t payloadSize, Access access) const {

@@ -7,6 +7,7 @@
 #include "core/mac/CapAccess.h"
 #include "core/mac/GtsAccess.h"
 #include "core/mac/MacService.h"
+#include "core/mac/StationPlan.h"
 
 namespace loraicn {
 
@@ -22,6 +23,11 @@ public:
     std::size_t capacity(Access access) const override;
     void requireFit(std::size_t payloadSize, Access access,
                     std::vector<std::string> culprits) const override;
+
+    Time cycle() const override { return pan_->superframes().multisuperframe(); }
+    Time expectedArrival(Address from, Address to, Access access, Time ready,
+                         std::size_t turns) const override;
+    void stayAwake(bool awake) override;
 
     std::size_t queueLength() const { return cap_.queue().size() + gts_.length(); }
 
@@ -54,6 +60,7 @@ private:
     Pan* pan_ = nullptr;
     Transceiver* radio_ = nullptr;
     LinkNeeds needs_;
+    StationPlan::Duties duties_;
 
     // Both sequence numbers start at random, as the standard asks.
     std::uint8_t dataSequence_ = static_cast<std::uint8_t>(rng().next());

@@ -19,6 +19,7 @@ public:
     bool hasSlotTo(Address neighbour) const { return lanes_.contains(neighbour); }
     void enqueue(MacFramePtr frame);
 
+    std::size_t lengthTo(Address neighbour) const { return lanes_.at(neighbour).queue.size(); }
     std::size_t length() const { return length_; }
 
     template <class Visit>

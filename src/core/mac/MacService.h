@@ -52,6 +52,15 @@ public:
     /// frame, and Unschedulable if it does not fit the slot or CAP.
     virtual void requireFit(std::size_t payloadSize, Access access,
                             std::vector<std::string> culprits) const = 0;
+
+    /// The time after which every link has had its turn.
+    virtual Time cycle() const = 0;
+    /// By when a payload that is ready at `ready` should have arrived, judged by the schedule and
+    /// by this station's own queue. `turns` more opportunities go to others first.
+    virtual Time expectedArrival(Address from, Address to, Access access, Time ready,
+                                 std::size_t turns) const = 0;
+    /// Listens through every CAP, or only as provide() asked.
+    virtual void stayAwake(bool awake) = 0;
 };
 
 /// Upper layer to MAC (MCPS-DATA.request).

@@ -30,6 +30,10 @@ Hertz StationPlan::channelOfSlot(std::int64_t slotIndex) const {
 }
 
 Time StationPlan::listeningBefore(Time time) const {
+    return slotsBefore(time).planned + (duties_.cap ? superframes_.capTimeBefore(time) : Time{0});
+}
+
+SlotUse StationPlan::slotsBefore(Time time) const {
     const Time slot = superframes_.slot();
     const std::int64_t index = time / slot;
     const std::int64_t superframes = index / Superframes::kSlots;
@@ -46,8 +50,7 @@ Time StationPlan::listeningBefore(Time time) const {
                       1;
 
     const Time inThisSlot = channelOfSlot(index) == kNoChannel ? Time{0} : time - (slot * index);
-    return (slot * wholeSlots) + inThisSlot +
-           (duties_.cap ? superframes_.capTimeBefore(time) : Time{0});
+    return {wholeSlots + (inThisSlot > Time{0} ? 1 : 0), (slot * wholeSlots) + inThisSlot};
 }
 
 }  // namespace loraicn

@@ -26,6 +26,10 @@ public:
 
     Window windowAt(Time time) const override;
     Time listeningBefore(Time time) const override;
+    SlotUse slotsBefore(Time time) const override;
+    bool isSlotStart(Time time) const override {
+        return time % superframes_.slot() == Time{0} && !superframes_.capFrom(time).contains(time);
+    }
 
 private:
     Hertz channelOfSlot(std::int64_t slotIndex) const;

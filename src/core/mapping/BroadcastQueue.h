@@ -23,6 +23,8 @@ public:
     /// The oldest packets that fit `capacity` bytes together, or null.
     std::shared_ptr<AggregatePayload> takeBroadcast(std::size_t capacity);
 
+    /// The full broadcasts that go before a packet which is added now.
+    std::size_t broadcastsAhead() const { return waiting_.size() / perBroadcast_; }
     std::size_t length() const { return waiting_.size(); }
     void visitItems(const ItemVisitor& visit) const;
 

@@ -25,12 +25,30 @@ void FaceMapping::connect() {
 }
 
 void FaceMapping::start() {
-    if (!atGateway()) {
-        send<RouteMessage>(forwarder_, Name{}, MacService::kCoordinator);
+    send<LinkMessage>(forwarder_,
+                      LinkTraits{.kind = LinkTraits::Kind::Radio,
+                                 .relaysOverheard = atGateway() || scheme_.forwardsOverheard()});
+    if (atGateway()) {
+        for (const Member& node : mac_->nodes())
+            send<RouteMessage>(forwarder_,
+                               Advert{Name::fromUri(node.needs.identity), node.address});
         return;
     }
-    for (const Member& node : mac_->nodes())
-        send<RouteMessage>(forwarder_, Name::fromUri(node.needs.identity), node.address);
+    send<RouteMessage>(forwarder_, Advert{{}, MacService::kCoordinator});
+    if (scheme_.forwardsOverheard()) send<RouteMessage>(forwarder_, Advert{{}, kBroadcast});
+}
+
+void FaceMapping::finish() {
+    if (!atGateway()) emit(signal("wakeUps"), wakeUps_);
+}
+
+Time FaceMapping::expectedReply(Address node, Time lastReply) const {
+    const Access down = scheme_.accessFor(Interest{}, true);
+    const std::size_t ahead = Scheme::waitsForBeacon(down) ? interests_.broadcastsAhead() : 0;
+    const Time asked = mac_->expectedArrival(mac_->address(), node, down, now(), ahead);
+    const Access up = scheme_.accessFor(Data{}, false);
+    const Time ready = up == Access::Cfp ? std::max(asked, lastReply) : asked;
+    return mac_->expectedArrival(node, mac_->address(), up, ready, 0);
 }
 
 void FaceMapping::requireFit(const Packet& packet, std::vector<std::string> culprits) const {
@@ -52,19 +70,32 @@ void FaceMapping::receive(Port port, MessagePtr message) {
 }
 
 void FaceMapping::onPacket(FaceMessage& message) {
-    const Access access = scheme_.accessFor(message.packet, atGateway());
-    if (Scheme::waitsForBeacon(access))
+    air_.sent(message.packet, message.item);
+    const Access access =
+        message.tags.control ? Access::Cap : scheme_.accessFor(message.packet, atGateway());
+    if (Scheme::waitsForBeacon(access)) {
         (std::holds_alternative<Interest>(message.packet) ? interests_ : data_).add(message);
-    else
-        send<DataRequest>(lower_,
-                          std::make_shared<PacketPayload>(std::move(message.packet), message.item),
-                          message.neighbour, access);
+        return;
+    }
+    const Address destination = destinationOf(message);
+    send<DataRequest>(lower_,
+                      std::make_shared<PacketPayload>(std::move(message.packet), message.item,
+                                                      message.neighbour, message.tags.hops + 1),
+                      destination, access);
+}
+
+Address FaceMapping::destinationOf(const FaceMessage& message) const {
+    const auto addressing = scheme_.addressingFor(message.packet);
+    if (addressing == Scheme::Addressing::Unicast || message.tags.control) return message.neighbour;
+    const auto known = learned_.find(nameOf(message.packet).parent());
+    return addressing == Scheme::Addressing::Learned && known != learned_.end() ? known->second
+                                                                                : kBroadcast;
 }
 
 void FaceMapping::onFrame(const MacFrame& frame) {
+    if (now() >= host().warmupPeriod()) ++wakeUps_;
     if (const auto* single = dynamic_cast<const PacketPayload*>(frame.payload.get())) {
-        send<FaceMessage>(forwarder_, single->packet, single->item, frame.source,
-                          frame.destination == kBroadcast);
+        passUp(single->packet, single->itemAt(mac_->address()), frame, single->hops);
         return;
     }
     const auto& aggregate = dynamic_cast<const AggregatePayload&>(*frame.payload);
@@ -72,8 +103,16 @@ void FaceMapping::onFrame(const MacFrame& frame) {
         Item own;
         for (const auto& [station, item] : aggregate.audiences[i])
             if (station == mac_->address()) own = item;
-        send<FaceMessage>(forwarder_, aggregate.packets[i], own, frame.source, true);
+        passUp(aggregate.packets[i], own, frame, 1);
     }
+}
+
+void FaceMapping::passUp(const Packet& packet, const Item& item, const MacFrame& frame, int hops) {
+    air_.received(packet, item);
+    if (scheme_.learns() && std::holds_alternative<Data>(packet))
+        learned_[nameOf(packet).parent()] = frame.source;
+    send<FaceMessage>(forwarder_, packet, item, frame.source,
+                      Tags{.broadcast = frame.destination == kBroadcast, .hops = hops});
 }
 
 // A beacon has room for one payload and announces one broadcast. Interests and Data that want

@@ -1,7 +1,9 @@
 // SPDX-License-Identifier: MIT
 #pragma once
 
-#include "core/icn/Face.h"
+#include <unordered_map>
+
+#include "core/icn/HopCounter.h"
 #include "core/items/ItemHandler.h"
 #include "core/mapping/BroadcastQueue.h"
 #include "core/mapping/Scheme.h"
@@ -16,7 +18,13 @@ public:
 
     void requireFit(const Packet& packet, std::vector<std::string> culprits) const override;
 
+    /// At the gateway: by when a node's Data should be here, if an Interest for it is sent now.
+    /// `lastReply` is when its Data for the Interest before is expected.
+    Time expectedReply(Address node, Time lastReply) const;
+    MacService& mac() const { return *mac_; }
+
     void connect() override;
+    void finish() override;
     void start() override;
     void receive(Port port, MessagePtr message) override;
     void visitHeldItems(const ItemVisitor& visit) const override;
@@ -26,7 +34,9 @@ private:
     bool atGateway() const { return mac_->address() == MacService::kCoordinator; }
     BroadcastQueue makeQueue(const std::string& perBroadcast, const std::string& backlog);
     void onPacket(FaceMessage& message);
+    Address destinationOf(const FaceMessage& message) const;
     void onFrame(const MacFrame& frame);
+    void passUp(const Packet& packet, const Item& item, const MacFrame& frame, int hops);
     void onBeaconNotice();
 
     const Scheme scheme_{parameters()};
@@ -37,6 +47,9 @@ private:
     BroadcastQueue interests_ = makeQueue("interestsPerBroadcast", "interestBacklog");
     BroadcastQueue data_ = makeQueue("dataPerBroadcast", "dataBacklog");
     bool dataGoesFirst_ = false;
+    const HopCounter air_{host(), "radio"};
+    std::unordered_map<Name, Address> learned_;  ///< Who last answered under a prefix.
+    std::int64_t wakeUps_ = 0;
 };
 
 }  // namespace loraicn

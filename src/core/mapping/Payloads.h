@@ -12,17 +12,31 @@ namespace loraicn {
 
 /// One packet in one frame.
 struct PacketPayload final : Payload {
-    PacketPayload(Packet content, Item item)
-        : packet(std::move(content)), item(item), length(encodedSize(packet)) {}
+    PacketPayload(Packet content, Item item, Address intended = kBroadcast, int hops = 0)
+        : packet(std::move(content)),
+          item(item),
+          intended(intended),
+          hops(hops),
+          length(encodedSize(packet)) {}
+
+    /// A station that merely overhears the packet has no part in its item.
+    Item itemAt(Address receiver) const {
+        return intended == kBroadcast || receiver == kBroadcast || receiver == intended ? item
+                                                                                        : Item{};
+    }
 
     std::size_t size() const override { return length; }
     Bytes encode() const override { return encodePacket(packet); }
-    void visitItems(Address /*receiver*/, const ItemVisitor& visit) const override { visit(item); }
+    void visitItems(Address receiver, const ItemVisitor& visit) const override {
+        visit(itemAt(receiver));
+    }
     std::string label() const override { return labelOf(packet); }
     void describe(Fields& fields) const override { describePacket(packet, fields); }
 
     Packet packet;
     Item item;
+    Address intended;
+    int hops;
     std::size_t length;
 };
 

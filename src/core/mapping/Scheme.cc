@@ -9,7 +9,15 @@ constexpr std::array<std::string_view, 3> kKindNames{"interest", "data", "indica
 }
 
 Scheme::Scheme(const Parameters& parameters)
-    : uplink_(parameters.parsed("uplinkPackets", parseKinds)),
+    : addressing_{parameters.choice<Addressing>("interestAddressing",
+                                                {{"unicast", Addressing::Unicast},
+                                                 {"broadcast", Addressing::Broadcast},
+                                                 {"learned", Addressing::Learned}}),
+                  parameters.choice<Addressing>(
+                      "dataAddressing",
+                      {{"unicast", Addressing::Unicast}, {"broadcast", Addressing::Broadcast}})},
+      forwardsOverheard_(parameters.flag("forwardOverheard")),
+      uplink_(parameters.parsed("uplinkPackets", parseKinds)),
       downlink_(parameters.parsed("downlinkPackets", parseKinds)) {
     for (const Kind kind : {kInterest, kData, kIndication}) {
         const std::string name = text(kKindNames.at(kind), "Via");
@@ -17,6 +25,10 @@ Scheme::Scheme(const Parameters& parameters)
                                                          {"cfp", Access::Cfp},
                                                          {"beacon", Access::Beacon},
                                                          {"indirect", Access::Indirect}});
+        // A guaranteed slot has one receiver.
+        if (kind <= kData && addressing_.at(kind) != Addressing::Unicast &&
+            via_.at(kind) == Access::Cfp)
+            via_.at(kind) = Access::Cap;
         const auto goes = [&](const std::vector<Kind>& kinds) {
             return std::count(kinds.begin(), kinds.end(), kind) > 0;
         };
@@ -42,7 +54,9 @@ std::vector<Scheme::Kind> Scheme::parseKinds(const std::string& list) {
 Access Scheme::accessFor(const Packet& packet, bool fromGateway) const {
     const Access access =
         via_.at(std::holds_alternative<Nack>(packet) ? std::size_t{kData} : packet.index());
-    const bool canBroadcast = fromGateway && packet.index() <= kData;
+    const auto* data = std::get_if<Data>(&packet);
+    const bool canBroadcast =
+        fromGateway && (packet.index() == kInterest || (data != nullptr && !data->isNotice));
     return waitsForBeacon(access) && !canBroadcast ? Access::Cap : access;
 }
 
@@ -55,7 +69,7 @@ LinkNeeds Scheme::nodeNeeds() const {
     LinkNeeds needs;
     needs.transmitSlot = anyVia(uplink_, Access::Cfp);
     needs.receiveSlot = anyVia(downlink_, Access::Cfp);
-    needs.listenInCap = anyVia(downlink_, Access::Cap);
+    needs.listenInCap = anyVia(downlink_, Access::Cap) || forwardsOverheard_;
     return needs;
 }
 

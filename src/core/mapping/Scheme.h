@@ -18,7 +18,15 @@ class Scheme {
 public:
     explicit Scheme(const Parameters& parameters);
 
-    /// A NACK answers an Interest, so it goes as Data does, but never in a broadcast.
+    enum class Addressing : std::uint8_t { Unicast, Broadcast, Learned };
+
+    Addressing addressingFor(const Packet& packet) const {
+        return packet.index() <= kData ? addressing_.at(packet.index()) : Addressing::Unicast;
+    }
+    bool learns() const { return addressing_[kInterest] == Addressing::Learned; }
+    bool forwardsOverheard() const { return forwardsOverheard_; }
+
+    /// A NACK or WAIT answers an Interest, so it goes as Data does, but never in an aggregate.
     Access accessFor(const Packet& packet, bool fromGateway) const;
     LinkNeeds nodeNeeds() const;
     bool gatewayBroadcasts() const;
@@ -35,6 +43,8 @@ private:
     bool anyVia(const std::vector<Kind>& kinds, Access access) const;
 
     std::array<Access, 3> via_{};
+    std::array<Addressing, 2> addressing_;
+    bool forwardsOverheard_;
     std::vector<Kind> uplink_;
     std::vector<Kind> downlink_;
 };

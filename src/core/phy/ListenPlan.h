@@ -19,6 +19,13 @@ struct Window {
     }
 };
 
+/// Listening in slots that bring at most one frame, at their start. A device may cut them short.
+struct SlotUse {
+    std::int64_t count = 0;
+    Time planned{};
+    Time receiving{};
+};
+
 /// When a radio listens, as a function of time. Waking up and going to sleep cost no events.
 class ListenPlan {
 public:
@@ -27,6 +34,9 @@ public:
     virtual Window windowAt(Time time) const = 0;
     /// The time spent listening between the start of the run and `time`.
     virtual Time listeningBefore(Time time) const = 0;
+    /// The part of that which is in slots, and their number.
+    virtual SlotUse slotsBefore(Time /*time*/) const { return {}; }
+    virtual bool isSlotStart(Time /*time*/) const { return false; }
 };
 
 }  // namespace loraicn

@@ -8,7 +8,17 @@ namespace loraicn {
 
 void RadioActivity::follow(Time now, std::shared_ptr<const ListenPlan> plan) {
     settle(now);
+    slots_ = slotUse(now);
+    planStart_ = now;
     plan_ = std::move(plan);
+}
+
+SlotUse RadioActivity::slotUse(Time now) const {
+    if (!plan_) return slots_;
+    const SlotUse before = plan_->slotsBefore(planStart_);
+    const SlotUse since = plan_->slotsBefore(now);
+    return {slots_.count + since.count - before.count,
+            slots_.planned + since.planned - before.planned, slots_.receiving};
 }
 
 void RadioActivity::listen(Window window) {

@@ -39,7 +39,12 @@ public:
     /// reception: a driver reports the channel as busy and lets the frame finish.
     bool caught(Hertz channel, Interval frame) const;
 
+    void noteReception(Interval frame) {
+        if (plan_ && plan_->isSlotStart(frame.start)) slots_.receiving += frame.length();
+    }
+
     Time timeIn(RadioState state, Time now);
+    SlotUse slotUse(Time now) const;
 
 private:
     void settle(Time now);
@@ -50,6 +55,8 @@ private:
     Window reply_;
     Window extra_;
     Time settled_{};
+    SlotUse slots_;  ///< Without those of the present plan.
+    Time planStart_{};
     std::array<Time, 4> spent_{};
 };
 

@@ -73,6 +73,7 @@ void Transceiver::onTransmitted() {
 void Transceiver::frameArrived(AirFramePtr frame, double power) {
     log("receives ", *frame, " at ", std::lround(power), " dBm");
     emit(receivedSignal_);
+    activity_.noteReception({now() - modulation_.airtime(frame->size()), now()});
     send<Reception>(mac_, std::move(frame), power);
 }
 

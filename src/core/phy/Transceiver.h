@@ -20,6 +20,7 @@ public:
     const Modulation& modulation() const { return modulation_; }
     double transmitPower() const { return transmitPower_; }
     const RadioActivity& activity() const { return activity_; }
+    Time timeIn(RadioState state) { return activity_.timeIn(state, now()); }
     RadioState state() const { return onAir_ ? RadioState::Transmit : activity_.at(now()).state; }
     FilterKey filter() const { return filter_; }
 

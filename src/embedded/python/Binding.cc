@@ -11,6 +11,7 @@
 #include <nanobind/stl/vector.h>
 
 #include "embedded/Simulation.h"
+#include "embedded/python/Bindings.h"
 
 namespace nb = nanobind;
 using namespace nb::literals;
@@ -138,4 +139,5 @@ NB_MODULE(_native, module) {  // NOLINT: the macro's own code
     bindStatistics(module);
     bindModules(module);
     bindSimulation(module);
+    bindCodecs(module);
 }

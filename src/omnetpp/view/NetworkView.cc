@@ -35,7 +35,8 @@ private:
 
     void findComponents();
     void placeStations();
-    const Station& stationOf(const Radio* radio) const;
+    /// Null for a radio of another site.
+    const Station* stationOf(const Radio* radio) const;
     const Station* recipientOf(const Transmission& transmission) const;
     void showStation(const Station& station) const;
     void showFrame(const Transmission& transmission, Time now, Field& fields) const;
@@ -65,6 +66,7 @@ void NetworkView::findComponents() {
         if (adapter == nullptr || !adapter->isReady()) continue;
         if (const auto* ledger = Adapter::componentOf<Ledger>(adapter)) ledger_ = ledger;
         if (const auto* medium = Adapter::componentOf<Medium>(adapter)) medium_ = medium;
+        if (!getParentModule()->containsModule(adapter)) continue;
         if (const auto* pan = Adapter::componentOf<Pan>(adapter)) pans_.push_back(pan);
         if (const auto* radio = Adapter::componentOf<Radio>(adapter)) {
             omnetpp::cModule* station = adapter->getParentModule();
@@ -108,13 +110,14 @@ void NetworkView::refreshDisplay() const {
     std::size_t onAir = 0;
     if (medium_ != nullptr) {
         for (const Transmission& transmission : medium_->recent()) {
-            if (!transmission.ended) {
+            if (!transmission.ended && stationOf(transmission.sender) != nullptr) {
                 if (onAir == frameFields_.size()) frameFields_.emplace_back();
                 showFrame(transmission, now, frameFields_[onAir++]);
             }
             if (now >= transmission.window.time.end + std::chrono::seconds{1}) continue;
             for (const Radio* victim : transmission.collidedAt) {
-                const Point at = stationOf(victim).at;
+                if (stationOf(victim) == nullptr) continue;
+                const Point at = stationOf(victim)->at;
                 sketch_->line(at - Point{16, 16}, at + Point{16, 16}, kCollision, 5);
                 sketch_->line(at - Point{16, -16}, at + Point{16, -16}, kCollision, 5);
                 sketch_->text(at + Point{22, 0}, "collision", kCollision, cFigure::ANCHOR_W)
@@ -151,9 +154,10 @@ void NetworkView::showStation(const Station& station) const {
     display.setTagArg("t", 2, kColours.at(static_cast<std::size_t>(state)));
 }
 
-const NetworkView::Station& NetworkView::stationOf(const Radio* radio) const {
-    return *std::find_if(stations_.begin(), stations_.end(),
-                         [&](const Station& station) { return station.radio == radio; });
+const NetworkView::Station* NetworkView::stationOf(const Radio* radio) const {
+    const auto found = std::find_if(stations_.begin(), stations_.end(),
+                                    [&](const Station& station) { return station.radio == radio; });
+    return found == stations_.end() ? nullptr : &*found;
 }
 
 const NetworkView::Station* NetworkView::recipientOf(const Transmission& transmission) const {
@@ -174,7 +178,7 @@ void NetworkView::showFrame(const Transmission& transmission, Time now, Field& f
     fields.capture("frame", *transmission.frame);
     const std::string label = transmission.frame->label();
     const char* colour = colourOf(label);
-    const Point from = stationOf(transmission.sender).at;
+    const Point from = stationOf(transmission.sender)->at;
     const double progress = toSeconds(now - transmission.window.time.start) /
                             toSeconds(transmission.window.time.length());
 

@@ -1,0 +1,69 @@
+"""The packets that an item costs, by the station that sends them."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from pathlib import Path
+
+from matplotlib.figure import Figure
+from matplotlib.patches import Patch
+
+from loraicn.errors import InputError
+from loraicn.plots import selection, style
+from loraicn.results.reader import read_scalar_file
+
+_KINDS = {"requestSent:count": "Interests", "replySent:count": "Data and NACKs"}
+_HATCHES = {"Interests": "", "Data and NACKs": "/////"}
+_MAX_BARS = 60
+
+
+def transmissions(
+    results: str | Path, output: str | Path | None = None, *, where: selection.Where | None = None
+) -> Figure:
+    """A stacked bar for each combination of the variables, with its success ratio."""
+    table = selection.with_items(results, where)
+    files = selection.scalar_files(results)
+    bars = list(selection.groups(table, selection.distinguishing(table, [])))
+    if len(bars) > _MAX_BARS:
+        raise InputError(f"the figure would have {len(bars)} bars; pick fewer runs with --where")
+    colours: dict[str, str] = {}
+    with style.styled():
+        figure, (axes,) = style.panels(1, 7.5, 1.0 + 0.26 * len(bars))
+        for row, (_, runs) in enumerate(bars):
+            sent: Counter[tuple[str, str]] = Counter()
+            for key in zip(runs["config"], runs["run"], strict=True):
+                for module, name, value in read_scalar_file(files[key]).scalars():
+                    if name in _KINDS:
+                        sent[_role(module), _KINDS[name]] += int(value)
+            left, items = 0.0, runs["items"].sum()
+            for (role, kind), count in sent.items():
+                colour = colours.setdefault(role, style.colour(len(colours)))
+                axes.barh(
+                    row,
+                    count / items,
+                    left=left,
+                    color=colour,
+                    hatch=_HATCHES[kind],
+                    edgecolor="white",
+                    linewidth=0.5,
+                )
+                left += count / items
+            success = 100 * runs["delivered"].sum() / items
+            axes.text(left, row, f"  {left:.1f} ({success:.1f} %)", va="center", fontsize=8)
+        axes.set_yticks(range(len(bars)), [title for title, _ in bars], fontsize=8)
+        axes.set(xlabel="transmissions per item (and success)", ylim=(len(bars) - 0.4, -0.6))
+        axes.set_xlim(0, 1.2 * axes.get_xlim()[1])
+        axes.spines[["top", "right"]].set_visible(False)
+        marks = [Patch(color=colour, label=role) for role, colour in colours.items()]
+        marks += [
+            Patch(facecolor="0.5", edgecolor="white", hatch=hatch, label=kind)
+            for kind, hatch in _HATCHES.items()
+        ]
+        figure.legend(handles=marks, loc="outside lower center", ncols=len(marks))
+    return style.save(figure, output)
+
+
+def _role(module: str) -> str:
+    """`node` for Internet.site[0].node[3].mapping."""
+    return re.sub(r"\[\d+\]", "", module.split(".")[-2])

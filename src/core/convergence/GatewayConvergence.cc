@@ -1,0 +1,134 @@
+// SPDX-License-Identifier: MIT
+#include "core/convergence/GatewayConvergence.h"
+
+#include <algorithm>
+
+#include "core/icn/Conventions.h"
+#include "core/kernel/Registry.h"
+
+namespace loraicn {
+
+LORAICN_COMPONENT(GatewayConvergence);
+
+void GatewayConvergence::start() {
+    minimumLifetime_ =
+        std::isnan(parameters().realOr("minimumLifetime", std::nan("")))
+            ? 2 * mapping().mac().cycle()
+            : fromSeconds(parameters().real("minimumLifetime", 1e-3, 1e8), host().resolution());
+    if (!announcedPrefix_.isRoot()) advertise({announcedPrefix_});
+}
+
+Time GatewayConvergence::lifetime() const {
+    const double seconds = lifetimePerNode_ * static_cast<double>(registrations_.size());
+    return std::max(minimumLifetime_, fromSeconds(seconds, host().resolution()));
+}
+
+void GatewayConvergence::fromForwarder(FaceMessage& message) {
+    const auto* interest = std::get_if<Interest>(&message.packet);
+    if (interest == nullptr) {
+        down(std::move(message));
+        return;
+    }
+    const Address node = message.neighbour;
+    if (!registrations_.contains(node)) {
+        up({Nack{*interest}, message.item, node});
+        return;
+    }
+    // The node is asked again only once its answer is overdue.
+    Retrieval& retrieval = retrievals_[interest->name];
+    if (retrieval.node != node || retrieval.expected <= now()) {
+        retrievalExpiries_.cancel(retrieval.expiry);
+        Time& expected = registrations_[node].lastReply;
+        // An Interest that a full queue drops must not push later estimates out for ever.
+        expected = mapping().expectedReply(node, std::min(expected, now() + lifetime()));
+        retrieval = {
+            node, expected,
+            retrievalExpiries_.add(std::max(expected, now() + lifetime()), interest->name)};
+        down(message);
+    }
+    if (wait_ == Wait::None) return;
+    const Time delay = wait_ == Wait::Fixed ? fixedWait_ : retrieval.expected - now();
+    emit(waitSignal_, delay);
+    up({makeWait(interest->name, delay), message.item, node});
+}
+
+void GatewayConvergence::fromLink(FaceMessage& message) {
+    const Name& name = nameOf(message.packet);
+    const Address node = message.neighbour;
+    if (const auto* interest = std::get_if<Interest>(&message.packet)) {
+        if (registrationPrefix().isPrefixOf(name))
+            onRegistration(*interest, node);
+        else
+            up(std::move(message));
+        return;
+    }
+    if (endRetrieval(name, node)) {
+        message.tags.custody = Custody::Retrieved;
+    } else if (!owns(node, name)) {
+        log("refuses ", message, " from station ", node);
+        emit(refusedSignal_);
+        drop(message.item, Loss::Refused);
+        return;
+    } else if (std::holds_alternative<Data>(message.packet)) {
+        emit(custodySignal_);
+        message.tags.custody = Custody::Pushed;
+    }
+    up(std::move(message));
+}
+
+bool GatewayConvergence::endRetrieval(const Name& name, Address node) {
+    const auto found = retrievals_.find(name);
+    if (found == retrievals_.end() || found->second.node != node) return false;
+    retrievalExpiries_.cancel(found->second.expiry);
+    retrievals_.erase(found);
+    return true;
+}
+
+bool GatewayConvergence::owns(Address node, const Name& name) const {
+    const auto found = registrations_.find(node);
+    return found != registrations_.end() && found->second.prefix.isPrefixOf(name);
+}
+
+void GatewayConvergence::onRegistration(const Interest& interest, Address node) {
+    const Name prefix = interest.name.after(registrationPrefix());
+    const bool taken =
+        std::any_of(registrations_.begin(), registrations_.end(), [&](const auto& each) {
+            const Name& other = each.second.prefix;
+            return each.first != node && (other.isPrefixOf(prefix) || prefix.isPrefixOf(other));
+        });
+    if (taken || prefix.isRoot()) {
+        emit(refusedSignal_);
+        down({Nack{interest}, {}, node, {.control = true}});
+        return;
+    }
+    if (registrations_.contains(node) && registrations_[node].prefix != prefix) unregister(node);
+    log("registers ", prefix, " for station ", node);
+    emit(registrationSignal_);
+    Registration& registration = registrations_[node];
+    registrationExpiries_.cancel(registration.expiry);
+    registration = {prefix, registrationExpiries_.add(after(now(), registrationLifetime_), node),
+                    registration.lastReply};
+    const bool covered = !announcedPrefix_.isRoot() && announcedPrefix_.isPrefixOf(prefix);
+    advertise({.prefix = prefix, .neighbour = node, .announced = !covered, .issued = now()});
+    publishLifetime();
+    down({makeAck(interest.name), {}, node, {.control = true}});
+}
+
+void GatewayConvergence::unregister(Address node) {
+    Registration registration = std::move(registrations_.extract(node).mapped());
+    log("forgets ", registration.prefix);
+    registrationExpiries_.cancel(registration.expiry);
+    advertise({.prefix = std::move(registration.prefix), .neighbour = node, .withdrawn = true});
+    publishLifetime();
+}
+
+void GatewayConvergence::finish() { emit(signal("registeredNodes"), registrations_.size()); }
+
+void GatewayConvergence::describe(Fields& fields) const {
+    fields.add("Interest lifetime", lifetime());
+    for (const auto& [node, registration] : registrations_)
+        fields.add(registration.prefix.uri(), "station ", node, ", until ",
+                   registration.expiry ? (*registration.expiry)->first : kNever);
+}
+
+}  // namespace loraicn

@@ -1,0 +1,73 @@
+// SPDX-License-Identifier: MIT
+#pragma once
+
+#include <map>
+#include <unordered_map>
+
+#include "core/convergence/Convergence.h"
+#include "core/kernel/Deadlines.h"
+
+namespace loraicn {
+
+/// Keeps the nodes' registrations, shields the nodes from repeated Interests, answers with WAIT,
+/// and takes custody of their Data.
+class GatewayConvergence : public Convergence {
+public:
+    using Convergence::Convergence;
+
+    void start() override;
+    void finish() override;
+    bool busy() const override { return !retrievals_.empty(); }
+    std::string label() const override { return text(registrations_.size(), " registered"); }
+    void describe(Fields& fields) const override;
+
+private:
+    enum class Wait : std::uint8_t { None, Fixed, Estimated };
+    struct Registration {
+        Name prefix;
+        Deadlines<Address>::Handle expiry;
+        Time lastReply{};  ///< When the answer to the latest Interest is expected.
+    };
+    /// An Interest that has gone to a node.
+    struct Retrieval {
+        Address node = kNoAddress;
+        Time expected{};
+        Deadlines<Name>::Handle expiry;
+    };
+
+    Time lifetime() const override;
+    /// Here routes come from registrations alone.
+    void onRoute(const Advert& /*advert*/) override {}
+    void fromForwarder(FaceMessage& message) override;
+    void fromLink(FaceMessage& message) override;
+
+    void onRegistration(const Interest& interest, Address node);
+    void unregister(Address node);
+    bool owns(Address node, const Name& name) const;
+    bool endRetrieval(const Name& name, Address node);
+
+    const Name announcedPrefix_ = parameters().parsed("announcedPrefix", Name::fromUri);
+    const Time registrationLifetime_ = parameters().period("registrationLifetime");
+    const double lifetimePerNode_ = parameters().real("lifetimePerNode", 0, 1e4);
+    const Wait wait_ = parameters().choice<Wait>(
+        "wait", {{"none", Wait::None}, {"fixed", Wait::Fixed}, {"estimated", Wait::Estimated}});
+    const Time fixedWait_ = fromSeconds(parameters().real("fixedWait", 1e-3, 1e6));
+    const Signal registrationSignal_ = signal("registration");
+    const Signal expiredSignal_ = signal("registrationExpired");
+    const Signal refusedSignal_ = signal("packetRefused");
+    const Signal custodySignal_ = signal("custodyTaken");
+    const Signal waitSignal_ = signal("waitSent");
+
+    Time minimumLifetime_{};
+    std::map<Address, Registration> registrations_;
+    std::unordered_map<Name, Retrieval> retrievals_;
+    Deadlines<Address> registrationExpiries_{host(), "registration expiry", [this](Address node) {
+                                                 registrations_.at(node).expiry.reset();
+                                                 emit(expiredSignal_);
+                                                 unregister(node);
+                                             }};
+    Deadlines<Name> retrievalExpiries_{host(), "retrieval expiry",
+                                       [this](const Name& name) { retrievals_.erase(name); }};
+};
+
+}  // namespace loraicn

@@ -1,0 +1,82 @@
+// SPDX-License-Identifier: MIT
+#include <algorithm>
+
+#include "core/convergence/Convergence.h"
+#include "core/icn/Conventions.h"
+#include "core/kernel/Registry.h"
+
+namespace loraicn {
+
+/// Registers the node's prefix at its gateway, and keeps it registered.
+class NodeConvergence : public Convergence {
+public:
+    using Convergence::Convergence;
+
+    std::string label() const override { return registered_ ? "registered" : "not registered"; }
+
+private:
+    Time lifetime() const override { return lifetime_; }
+
+    void onRoute(const Advert& advert) override {
+        advertise(advert);
+        if (advert.neighbour == kBroadcast) return;
+        gateway_ = advert.neighbour;
+        registered_ = false;
+        failures_ = 0;
+        settle(advert.withdrawn || !registers_ ? kNever : jitter());
+    }
+
+    void fromForwarder(FaceMessage& message) override { down(std::move(message)); }
+
+    void fromLink(FaceMessage& message) override {
+        if (nameOf(message.packet) != registration_) {
+            up(std::move(message));
+        } else if (timeout_.running() && std::holds_alternative<Data>(message.packet)) {
+            log("is registered");
+            if (!std::exchange(registered_, true)) emit(registeredSignal_, now());
+            failures_ = 0;
+            settle(after(jitter(), refreshInterval_));
+        } else if (timeout_.running()) {
+            retry();
+        }
+    }
+
+    void ask() {
+        down({Interest{registration_, rng().next32()}, {}, gateway_, {.control = true}});
+        MacService& mac = mapping().mac();
+        mac.stayAwake(true);
+        const Time asked = mac.expectedArrival(mac.address(), gateway_, Access::Cap, now(), 0);
+        timeout_.setAt(mac.expectedArrival(gateway_, mac.address(), Access::Cap, asked, 0));
+    }
+
+    // The spread doubles with each failure, so that a crowd of nodes thins out.
+    void retry() {
+        constexpr int kMaxDoublings = 6;
+        settle(jitter() * (1 << std::min(++failures_, kMaxDoublings)));
+    }
+
+    void settle(Time untilNext) {
+        if (timeout_.running() || failures_ > 0) mapping().mac().stayAwake(false);
+        timeout_.cancel();
+        next_.setAfter(untilNext);
+    }
+
+    Time jitter() const { return fromSeconds(rng().uniform(0, jitter_), host().resolution()); }
+
+    const Name registration_ = registrationPrefix() + parameters().parsed("prefix", Name::fromUri);
+    const bool registers_ = parameters().flag("sendRegistration");
+    const Time refreshInterval_ = parameters().period("refreshInterval");
+    const double jitter_ = parameters().real("registrationJitter", 0, 1e6);
+    const Time lifetime_ = parameters().period("retrievalLifetime");
+    const Signal registeredSignal_ = signal("registeredAt");
+
+    Address gateway_ = kNoAddress;
+    bool registered_ = false;
+    int failures_ = 0;
+    Timer next_{host(), "register", [this] { ask(); }};
+    Timer timeout_{host(), "registration timeout", [this] { retry(); }};
+};
+
+LORAICN_COMPONENT(NodeConvergence);
+
+}  // namespace loraicn

@@ -1,0 +1,45 @@
+// SPDX-License-Identifier: MIT
+#pragma once
+
+#include <array>
+
+#include "core/kernel/Timer.h"
+#include "core/phy/Transceiver.h"
+
+namespace loraicn {
+
+/// Turns a radio's time in each state into energy and battery life.
+class EnergyMeter : public Component {
+public:
+    using Component::Component;
+
+    /// Adds work of the processor, such as a signature.
+    void spend(double joules) { processing_ += joules; }
+
+    void connect() override { radio_ = &peer<Transceiver>("radioModule"); }
+    void start() override;
+    void finish() override;
+
+private:
+    /// Joules asleep, listening, transmitting and processing.
+    using Reading = std::array<double, 4>;
+
+    Reading read() const;
+    double watts(const char* parameter) const { return parameters().real(parameter, 0, 1e9) / 1e3; }
+
+    const double sleepPower_ = watts("sleepPower");
+    const double listenPower_ = watts("listenPower");
+    const double transmitPower_ = watts("sendPower");
+    const double slotWindow_ = parameters().real("slotWindow", 0);
+    const bool sleeps_ = parameters().flag("sleeps");
+    /// One mAh is 3.6 coulombs.
+    const double battery_ =
+        3.6 * parameters().real("batteryCapacity", 0) * parameters().real("batteryVoltage", 0);
+
+    Transceiver* radio_ = nullptr;
+    double processing_ = 0;
+    Reading atWarmup_{};
+    Timer warmup_{host(), "end of warm-up", [this] { atWarmup_ = read(); }};
+};
+
+}  // namespace loraicn

@@ -1,0 +1,37 @@
+// SPDX-License-Identifier: MIT
+#include "core/icn/Conventions.h"
+
+#include <iomanip>
+#include <sstream>
+
+namespace loraicn {
+namespace {
+
+constexpr std::string_view kWaitMark = "WAIT+";
+constexpr double kLongestWait = 1e7;
+
+}  // namespace
+
+const Name& registrationPrefix() {
+    static const Name kPrefix = Name::fromUri("/reg");
+    return kPrefix;
+}
+
+Data makeAck(Name name) { return {std::move(name), Bytes("ACK") + '\0'}; }
+
+Data makeWait(Name name, Time delay) {
+    const auto millis = std::chrono::ceil<std::chrono::milliseconds>(delay).count();
+    Bytes content = text(kWaitMark, millis / 1000);
+    if (millis % 1000 != 0) content += text('.', std::setfill('0'), std::setw(3), millis % 1000);
+    return {std::move(name), content + '\0', true};
+}
+
+std::optional<Time> waitOf(const Data& data) {
+    if (!data.isNotice || !data.content.starts_with(kWaitMark)) return {};
+    std::istringstream in(data.content.substr(kWaitMark.size()));
+    double seconds = 0;
+    if (!(in >> seconds) || seconds < 0 || seconds > kLongestWait) return {};
+    return fromSeconds(seconds, std::chrono::milliseconds{1});
+}
+
+}  // namespace loraicn

@@ -1,0 +1,27 @@
+// SPDX-License-Identifier: MIT
+#pragma once
+
+#include <optional>
+#include <string_view>
+
+#include "core/icn/Packet.h"
+
+// The names and contents with which LoRa-ICN extends NDN (Kietzmann 2023, sections 5.6 and 6.3).
+namespace loraicn {
+
+/// `/sink/32=RNP/name` asks the sink to fetch `/name` back along the path of this Interest.
+inline constexpr std::string_view kReflexiveKeyword = "RNP";
+/// `/sink/seq=N/32=note/reading`: an Interest Notification.
+inline constexpr std::string_view kNotificationKeyword = "note";
+/// `/node/seq=N/32=do/command`: node control.
+inline constexpr std::string_view kControlKeyword = "do";
+
+/// `/reg/prefix` registers `/prefix` at the gateway.
+const Name& registrationPrefix();
+
+Data makeAck(Name name);
+/// Tells a consumer to ask again after a delay. The content is "WAIT+32" or "WAIT+7.250", and NUL.
+Data makeWait(Name name, Time delay);
+std::optional<Time> waitOf(const Data& data);
+
+}  // namespace loraicn

@@ -1,0 +1,17 @@
+// SPDX-License-Identifier: MIT
+#pragma once
+
+#include <nanobind/nanobind.h>
+
+#include "core/kernel/Bytes.h"
+
+namespace loraicn::embedded {
+
+inline nanobind::bytes toPython(BytesView bytes) {
+    return nanobind::bytes(bytes.data(), bytes.size());
+}
+inline BytesView fromPython(const nanobind::bytes& bytes) { return {bytes.c_str(), bytes.size()}; }
+
+void bindCodecs(nanobind::module_& module);
+
+}  // namespace loraicn::embedded
