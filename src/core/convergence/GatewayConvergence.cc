@@ -39,8 +39,9 @@ void GatewayConvergence::fromForwarder(FaceMessage& message) {
     if (retrieval.node != node || retrieval.expected <= now()) {
         retrievalExpiries_.cancel(retrieval.expiry);
         Time& expected = registrations_[node].lastReply;
-        // An Interest that a full queue drops must not push later estimates out for ever.
-        expected = mapping().expectedReply(node, std::min(expected, now() + lifetime()));
+        // Interests that a full queue drops must not push later estimates out for ever.
+        const Time limit = mapping().expectedReply(node, {}) + lifetime();
+        expected = mapping().expectedReply(node, std::min(expected, limit));
         retrieval = {
             node, expected,
             retrievalExpiries_.add(std::max(expected, now() + lifetime()), interest->name)};
