@@ -25,7 +25,11 @@ if(SKBUILD)
   find_package(Python 3.11 REQUIRED COMPONENTS Interpreter Development.Module)
   find_package(nanobind CONFIG REQUIRED)
   file(GLOB binding_sources CONFIGURE_DEPENDS src/embedded/python/*.cc)
-  nanobind_add_module(_native NB_SUPPRESS_WARNINGS ${binding_sources})
+  file(GLOB_RECURSE digested src/core/*.cc src/core/*.h src/embedded/*.cc src/embedded/*.h)
+  add_custom_command(OUTPUT SourceDigest.cc DEPENDS ${digested}
+                     COMMAND ${CMAKE_COMMAND} -DROOT=${CMAKE_SOURCE_DIR} -DOUTPUT=SourceDigest.cc
+                             -P ${CMAKE_SOURCE_DIR}/cmake/SourceDigest.cmake VERBATIM)
+  nanobind_add_module(_native NB_SUPPRESS_WARNINGS ${binding_sources} SourceDigest.cc)
   target_link_libraries(_native PRIVATE simulator)
   install(TARGETS _native LIBRARY DESTINATION loraicn)
   if(NOT SKBUILD_STATE STREQUAL "editable")

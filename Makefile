@@ -53,9 +53,10 @@ format: .venv/.with-lint
 	$(BIN)/ruff format --quiet
 	$(BIN)/ruff check --quiet --fix-only
 	@$(BIN)/clang-format -i $(CXX_FILES)
+	$(BIN)/loraicn params --markdown > docs/parameters.md
 
 bench: build
-	$(BIN)/python benchmarks/reference.py
+	@for benchmark in benchmarks/[a-z]*.py; do $(BIN)/python $$benchmark || exit; done
 
 clean:
 	rm -rf build .venv

@@ -5,10 +5,9 @@ system CPU of every process, start-up and result files included.
 """
 
 import csv
-import os
-import subprocess
-import sys
 import tempfile
+
+from _measure import Cost, measure
 
 from loraicn import InputError, paths
 from loraicn.engines.installation import additions
@@ -17,19 +16,9 @@ STUDY = paths.SIMULATIONS / "mappings"
 REPEATS = 3
 
 
-def measure(engine: str) -> tuple[float, float]:
-    """Seconds of CPU, and the peak megabytes of the largest process."""
+def sweep(engine: str) -> Cost:
     with tempfile.TemporaryDirectory() as folder:
-        command = ["run", str(STUDY / "reference.ini"), "-j", "1", "-o", folder, "--engine", engine]
-        process = subprocess.Popen(
-            [sys.executable, "-m", "loraicn", *command], stderr=subprocess.DEVNULL
-        )
-        _, status, usage = os.wait4(process.pid, 0)
-    if status != 0:
-        sys.exit(f"loraicn {' '.join(command)} failed")
-    return usage.ru_utime + usage.ru_stime, usage.ru_maxrss / (
-        1e6 if sys.platform == "darwin" else 1e6 / 1024
-    )
+        return measure("run", STUDY / "reference.ini", "-j", 1, "-o", folder, "--engine", engine)
 
 
 def main() -> None:
@@ -44,7 +33,7 @@ def main() -> None:
         except InputError as error:
             print(f"{engine:9} not measured: {error}")
             continue
-        seconds, megabytes = sorted(measure(engine) for _ in range(REPEATS))[REPEATS // 2]
+        seconds, _, megabytes = sorted(sweep(engine) for _ in range(REPEATS))[REPEATS // 2]
         print(f"{engine:9} {seconds:7.2f} s  1/{recorded / seconds:<5.0f} {megabytes:4.0f} MB")
 
 

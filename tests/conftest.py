@@ -1,4 +1,6 @@
 import itertools
+import os
+import shutil
 import warnings
 
 import pytest
@@ -17,6 +19,9 @@ def pytest_addoption(parser):
 
 
 def pytest_runtest_setup(item):
+    for program in (each for mark in item.iter_markers("needs") for each in mark.args):
+        if not shutil.which(program):
+            (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{program} is not installed")
     marks = {mark.name for mark in item.iter_markers()}
     if marks & {"omnetpp", "inet"}:
         try:

@@ -10,31 +10,50 @@ from typing import TYPE_CHECKING, Any
 from loraicn.errors import InputError
 
 if TYPE_CHECKING:
-    from loraicn.api import run, runs
+    from loraicn.api import plan, run, runs
+    from loraicn.campaign.pools import Dask, Slurm
     from loraicn.plots.cdf import cdf
-    from loraicn.plots.heatmap import heatmap
+    from loraicn.plots.heatmap import difference, heatmap
+    from loraicn.plots.lines import lines
+    from loraicn.plots.losses import losses
     from loraicn.plots.transmissions import transmissions
-    from loraicn.results.frames import export, scalars, vectors
+    from loraicn.reports.folder import report
+    from loraicn.results.frames import export, scalars, summary, vectors
+    from loraicn.starters import new
 
 __version__ = "0.1.0"
 __all__ = [
+    "Dask",
     "InputError",
+    "Slurm",
     "cdf",
+    "difference",
     "export",
     "heatmap",
+    "lines",
+    "losses",
+    "new",
+    "plan",
+    "report",
     "run",
     "runs",
     "scalars",
+    "summary",
     "transmissions",
     "vectors",
 ]
 
 _HOMES = {
-    "api": ("run", "runs"),
+    "api": ("plan", "run", "runs"),
+    "campaign.pools": ("Dask", "Slurm"),
     "plots.cdf": ("cdf",),
-    "plots.heatmap": ("heatmap",),
+    "plots.heatmap": ("difference", "heatmap"),
+    "plots.lines": ("lines",),
+    "plots.losses": ("losses",),
     "plots.transmissions": ("transmissions",),
-    "results.frames": ("export", "scalars", "vectors"),
+    "reports.folder": ("report",),
+    "results.frames": ("export", "scalars", "summary", "vectors"),
+    "starters": ("new",),
 }
 
 

@@ -1,7 +1,14 @@
-"""The embedded host: src/embedded/python/Binding.cc."""
+"""The embedded host: src/embedded/python."""
 
 from collections.abc import Callable, Mapping, Sequence
 from typing import overload
+
+SOURCE_DIGEST: str
+DATA_OVERHEAD: int
+BEACON_OVERHEAD: int
+ACK_SIZE: int
+
+def airtime(factor: int, hertz: int, coding: int, preamble: int, size: int, /) -> float: ...
 
 class Rng:
     @staticmethod
@@ -40,6 +47,20 @@ class Module:
         self, gate: str, index: int, receiver: Module, receiver_gate: str, receiver_index: int, /
     ) -> None: ...
 
+class AirRecord:
+    start: float
+    end: float
+    channel: int
+    radio: str
+    address: int | None
+    label: str
+    wire: bytes
+    is_802154: bool
+
+class Superframes:
+    slot: float
+    def has_cap(self, superframe: int, /) -> bool: ...
+
 class Refusal:
     module: str
     parameters: list[str]
@@ -57,7 +78,9 @@ class Simulation:
     def add_module(self, parent: Module | None, name: str) -> Module: ...
     def write_vectors_to(self, path: str, /) -> None: ...
     def set_up(self) -> Refusal | None: ...
-    def run(self) -> None: ...
+    def run(self, until: float | None = None) -> None: ...
+    def tap(self, observer: Callable[[AirRecord], object], /) -> None: ...
+    def superframes(self) -> Superframes | None: ...
     def scalars(self) -> list[tuple[str, str, float, str]]: ...
     def warnings(self) -> list[str]: ...
     def event_count(self) -> int: ...

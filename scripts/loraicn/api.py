@@ -3,11 +3,16 @@
 import warnings
 from collections.abc import Mapping
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 
+from loraicn import paths
+from loraicn.campaign.pools import Cluster
+from loraicn.campaign.precision import Precision
 from loraicn.campaign.runner import Campaign, Observer
 from loraicn.model.literals import unquote
+from loraicn.model.network import first_network
 from loraicn.model.study import Request, Study, default_config
 from loraicn.model.sweep import select
 from loraicn.results.frames import export, numbers_where_possible
@@ -35,12 +40,19 @@ def run(
     output: str | Path | None = None,
     settings: Mapping[str, object] | None = None,
     engine: str = "embedded",
+    cluster: Cluster | None = None,
+    until: Mapping[str, float | str] | None = None,
+    max_repeat: int = 100,
 ) -> pd.DataFrame:
     """Does the runs that `output` lacks, and returns its table, in which failed runs say so."""
     campaign = Campaign(
-        _request(ini, config, settings), engine, Path(output) if output else None, _Warner()
+        _request(ini, config, settings),
+        engine,
+        Path(output) if output else None,
+        _Warner(),
+        Precision.parse([f"{name}={width}" for name, width in (until or {}).items()], max_repeat),
     )
-    campaign.run(filter, jobs)
+    campaign.run(filter, jobs, cluster)
     return export(campaign.folder.path)
 
 
@@ -56,3 +68,18 @@ def runs(
     rows = [{name: unquote(value) for name, value in each.variables.items()} for each in chosen]
     table = pd.DataFrame(rows, index=pd.Index([each.number for each in chosen], name="run"))
     return table.apply(numbers_where_possible)
+
+
+def plan(
+    ini: str | Path | None = None,
+    config: str | None = None,
+    *,
+    filter: str | None = None,
+    settings: Mapping[str, object] | None = None,
+) -> dict[str, Any]:
+    """Estimates for the first selected run, or for the star's defaults, without simulation."""
+    from loraicn.planning.plan import figures_of
+    from loraicn.planning.star import Star
+
+    request = _request(ini or paths.SIMULATIONS / "templates" / "defaults.ini", config, settings)
+    return figures_of(Star(first_network(request, filter)))

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import contextlib
 import difflib
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from pathlib import Path
 from typing import NamedTuple
 
 
@@ -50,3 +52,13 @@ def suggest(word: str, valid: Iterable[str]) -> str:
         return ""
     note = " (letter case matters)" if nearest[0] == word.lower() else ""
     return f"; did you mean {choices[nearest[0]]}{note}?"
+
+
+@contextlib.contextmanager
+def writing(path: Path) -> Iterator[None]:
+    """Makes the folder of a file that the user named, and blames the name if writing fails."""
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        yield
+    except OSError as error:
+        raise InputError(f"cannot write it: {error.strerror}", Location(str(path))) from None

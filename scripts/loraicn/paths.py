@@ -5,4 +5,5 @@ from pathlib import Path
 PACKAGE = Path(__file__).resolve().parent
 ROOT = PACKAGE / "data" if (PACKAGE / "data").is_dir() else PACKAGE.parents[1]
 NED = ROOT / "ned"
+NED_INET = ROOT / "ned-inet"
 SIMULATIONS = ROOT / "simulations"

@@ -46,7 +46,18 @@ public:
 
     std::optional<Refusal> setUp();
     /// Runs at most `budget` events. False once the run is over.
-    bool advance(std::uint64_t budget) { return loop_.advance(options_.timeLimit, budget); }
+    bool advance(std::uint64_t budget, Time limit = kNever) {
+        return loop_.advance(std::min(limit, options_.timeLimit), budget);
+    }
+
+    /// The components of one class, once they are set up.
+    template <class Role>
+    std::vector<Role*> all() const {
+        std::vector<Role*> found;
+        for (const Module& module : modules_)
+            if (auto* role = dynamic_cast<Role*>(module.component())) found.push_back(role);
+        return found;
+    }
     void finish();
 
     EventLoop& loop() { return loop_; }

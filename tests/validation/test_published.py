@@ -7,24 +7,16 @@ import loraicn
 from support import PUBLISHED, ROOT, SLOT
 
 STUDY = ROOT / "simulations/mappings"
-# Mean latency in s, loss in %, and whether the row has CAP traffic; in the order of table51.ini.
-TABLE_51 = [
-    (8.32, 5.16, True),
-    (11.67, 0.05, True),
-    (12.73, 1.72, True),
-    (17.01, 0.00, False),
-    (19.25, 3.13, True),
-    (14.61, 1.51, True),
-    (71.62, 2.6, True),
-    (46.49, 0.89, True),
-    (7.02, 1.62, True),
-    (10.63, 0.00, False),
-]
 
 
 def check_table_51(table):
     rows = table.groupby(table.run // 3)[["latency_mean", "success"]].mean()
-    for (latency, loss, in_cap), row in zip(TABLE_51, rows.itertuples(), strict=True):
+    published = pd.read_csv(ROOT / "simulations/published.csv").query("source == 'table-5.1'")
+    for (case, figures), row in zip(
+        published.groupby("case", sort=False), rows.itertuples(), strict=True
+    ):
+        latency, _, loss = figures.published.astype(float)
+        in_cap = "cap" in case
         assert row.latency_mean == pytest.approx(latency, rel=0.10 if in_cap else 0.05), row
         assert 100 * (1 - row.success) == pytest.approx(loss, abs=2.5), row
     assert (table["items"] == table.delivered + table.lost_total).all()

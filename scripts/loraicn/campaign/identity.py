@@ -5,14 +5,20 @@ import json
 from collections.abc import Iterable
 from pathlib import Path
 
+from loraicn import _native, paths
 from loraicn.model import options
+from loraicn.model.source import read_source
+from loraicn.model.study import Study
 from loraicn.model.sweep import Run
 
 
-def model_version(files: Iterable[Path]) -> str:
-    digest = hashlib.sha256()
-    for path in files:
-        digest.update(hashlib.sha256(path.read_bytes()).digest())
+def model_version(study: Study, libraries: Iterable[Path] = ()) -> str:
+    """Without `libraries`, it is the same for every build of the same sources."""
+    front_end = sorted((paths.PACKAGE / "model").glob("*.py"))
+    contents = [read_source(path).encode() for path in (*front_end, *study.library.files)]
+    digest = hashlib.sha256(_native.SOURCE_DIGEST.encode())
+    for content in (*contents, *(path.read_bytes() for path in libraries)):
+        digest.update(hashlib.sha256(content).digest())
     return digest.hexdigest()[:16]
 
 

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, TypeVar
 
 from loraicn.campaign import work
 from loraicn.campaign.store import Store
-from loraicn.campaign.work import Job, Outcome
+from loraicn.campaign.work import Job, Outcome, batches
 from loraicn.engines import Engine, Verdict, cached_engine
 from loraicn.model.study import Request
 
@@ -23,10 +23,6 @@ Result = TypeVar("Result")
 
 def processor_count() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-
-
-def batches(jobs: Sequence[Job], size: int) -> list[Sequence[Job]]:
-    return [jobs[start : start + size] for start in range(0, len(jobs), size)]
 
 
 class LocalPool:

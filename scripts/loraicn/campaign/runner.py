@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import platform
 import sys
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from loraicn import __version__, paths
 from loraicn.campaign.identity import model_version, settings_of, stem_of
 from loraicn.campaign.local import LocalPool, processor_count
+from loraicn.campaign.pools import Cluster, Pool, Slurm
+from loraicn.campaign.precision import MIN_REPEAT, Precision
 from loraicn.campaign.store import STALE, Store
 from loraicn.campaign.work import Job
 from loraicn.engines import make_engine
@@ -39,73 +41,129 @@ class Observer:
 
 @dataclass
 class Summary:
-    selected: int
+    selected: int = 0
     reused: int = 0
     unschedulable: int = 0
+    queued: int = 0
     failures: list[str] = field(default_factory=list)
 
 
 class Campaign:
     def __init__(
-        self, request: Request, engine: str, output: Path | None, observer: Observer
+        self,
+        request: Request,
+        engine: str,
+        output: Path | None,
+        observer: Observer,
+        precision: Precision | None = None,
     ) -> None:
+        if precision:
+            # Numbers and seeds are those of the longest sweep, wherever the repeating stops.
+            request = replace(
+                request, overrides=(f"repeat={precision.max_repeat}", *request.overrides)
+            )
+        self._precision = precision
         self.engine = make_engine(engine, request)
         self.engine.check_study()
         self.sweep = self.engine.study.sweep
         self.folder = Store(output or self._default_folder())
         self._observer = observer
-        self._version = model_version(self.engine.model_files())
-        self._stems = [stem_of(run, self._version) for run in self.sweep.runs]
+        self._unschedulable: dict[Run, InputError] = {}
+        self._version = model_version(self.engine.study, self.engine.libraries())
+        self._stems = ["" if precision else stem_of(run, self._version) for run in self.sweep.runs]
 
-    def run(self, run_filter: str | None = None, workers: int | None = None) -> Summary:
+    def run(
+        self,
+        run_filter: str | None = None,
+        workers: int | None = None,
+        cluster: Cluster | None = None,
+    ) -> Summary:
         """Raises InputError before it writes anything."""
         runs = select(self.sweep.runs, run_filter)
-        summary = Summary(len(runs))
-        with LocalPool(self.engine, min(workers or processor_count(), len(runs))) as pool:
-            summary.unschedulable = self._check(runs, pool)
-            with self.folder.locked(
-                lambda: self._observer.warn(
-                    f"waiting for another command that uses {self.folder.path}"
-                )
-            ):
-                if stale := self.folder.register(self.sweep.config, self._record()):
-                    self._observer.warn(
-                        f"{stale} result(s) of other settings or another model version"
-                        f" moved to {self.folder.path / STALE}"
-                    )
-                missing = [run for run in runs if not self.folder.has(self._stems[run.number])]
-                summary.reused = len(runs) - len(missing)
-                jobs = list({self._stems[run.number]: self._job(run) for run in missing}.values())
-                self._observer.begin("running", len(jobs))
-                for job, error in pool.execute(jobs, self.folder):
-                    if error:
-                        summary.failures.append(f"{self.sweep.runs[job.number]} failed: {error}")
-                    self._observer.advance()
+        if self._precision and isinstance(cluster, Slurm) and cluster.detach:
+            raise InputError("--until must wait for results, so it cannot go with --detach")
+        here = processor_count() if cluster or not workers else workers
+        summary = Summary()
+        with LocalPool(self.engine, min(here, len(runs))) as local:
+            pool = cluster.connect(self.engine, workers) if cluster else local
+            self._check(runs, local)
+            busy = f"waiting for another command that uses {self.folder.path}"
+            with self.folder.locked(lambda: self._observer.warn(busy)):
+                if self._precision:
+                    self._repeat(runs, self._precision, pool, summary)
+                else:
+                    self._do(runs, pool, summary)
         return summary
+
+    def _repeat(self, runs: list[Run], precision: Precision, pool: Pool, summary: Summary) -> None:
+        points: dict[object, list[Run]] = {}
+        for run in runs:
+            points.setdefault(tuple(run.iteration_variables.items()), []).append(run)
+            stem = stem_of(run, self._version)
+            # Repetitions that an earlier command did stay part of the study.
+            self._stems[run.number] = stem if self.folder.has(stem) else ""
+        done, wanted = dict.fromkeys(points, 0), dict.fromkeys(points, MIN_REPEAT)
+        while batch := [
+            run for key, each in points.items() for run in each[done[key] : wanted[key]]
+        ]:
+            for run in batch:
+                self._stems[run.number] = stem_of(run, self._version)
+            self._do(batch, pool, summary)
+            for key, each in points.items():
+                if done[key] < min(wanted[key], len(each)):
+                    done[key] = min(wanted[key], len(each))
+                    files = [
+                        self.folder.path / f"{self._stems[run.number]}.sca"
+                        for run in each[: done[key]]
+                    ]
+                    wanted[key] = precision.repetitions_for(files)
+        if wide := sum(wanted[key] > len(each) for key, each in points.items()):
+            self._observer.warn(
+                f"{wide} point(s) are not that precise after {precision.max_repeat} repetitions"
+            )
+
+    def _do(self, runs: list[Run], pool: Pool, summary: Summary) -> None:
+        if stale := self.folder.register(self.sweep.config, self._record()):
+            self._observer.warn(
+                f"{stale} result(s) of other settings or another model version"
+                f" moved to {self.folder.path / STALE}"
+            )
+        missing = [run for run in runs if not self.folder.has(self._stems[run.number])]
+        jobs = list({self._stems[run.number]: self._job(run) for run in missing}.values())
+        summary.selected += len(runs)
+        summary.reused += len(runs) - len(missing)
+        summary.unschedulable += sum(run in self._unschedulable for run in runs)
+        summary.queued += len(jobs)
+        self._observer.begin("running", len(jobs))
+        for job, error in pool.execute(jobs, self.folder):
+            summary.queued -= 1
+            if error:
+                summary.failures.append(f"{self.sweep.runs[job.number]} failed: {error}")
+            self._observer.advance()
 
     def _job(self, run: Run) -> Job:
         return Job(run.number, self._stems[run.number])
 
-    def _check(self, runs: list[Run], pool: LocalPool) -> int:
-        """Sets up one run of each kind, and returns how many runs are unschedulable."""
+    def _check(self, runs: list[Run], pool: LocalPool) -> None:
+        """Sets up one run of each kind, and notes the runs that are unschedulable."""
         kinds: dict[object, list[Run]] = {}
         for run in runs:
             kinds.setdefault(settings_of(run), []).append(run)
         self._observer.begin("checking", len(kinds))
         usage = Usage()
         warnings: list[str] = []
-        refusals: list[InputError] = []
         verdicts = pool.check([self._job(alike[0]) for alike in kinds.values()])
         for alike, verdict in zip(kinds.values(), verdicts, strict=True):
             usage.add(verdict.usage)
             warnings += verdict.warnings
-            refusals += [verdict.unschedulable] * len(alike) if verdict.unschedulable else []
+            if verdict.unschedulable:
+                self._unschedulable |= dict.fromkeys(alike, verdict.unschedulable)
             self._observer.advance()
-        if len(refusals) == len(runs):
-            raise InputError(f"no run fits its schedule: {refusals[0].cause}", refusals[0].where)
+        if len(self._unschedulable) == len(runs):
+            first = self._unschedulable[runs[0]]
+            raise InputError(f"no run fits its schedule: {first.cause}", first.where)
         for warning in dict.fromkeys([*dead_lines(self.sweep, usage), *warnings]):
             self._observer.warn(warning)
-        return len(refusals)
 
     def _default_folder(self) -> Path:
         first = self.sweep.runs[0]

@@ -15,15 +15,22 @@ from loraicn.results.folder import MANIFEST, OWN_FILE, Manifest, SweepRecord
 from loraicn.results.reader import is_whole
 
 STALE = "stale"
-_SCRATCH = ".scratch"
 
 
 class Store:
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, scratch: Path | None = None) -> None:
         self.path = path
+        self._scratch = scratch or path / ".scratch"
 
     def has(self, stem: str) -> bool:
         return is_whole(self.path / f"{stem}.sca")
+
+    def failure(self, stem: str) -> str | None:
+        path = self.path / f"{stem}.err"
+        return path.read_text(encoding="utf-8").strip() if path.exists() else None
+
+    def forget_failure(self, stem: str) -> None:
+        (self.path / f"{stem}.err").unlink(missing_ok=True)
 
     @contextlib.contextmanager
     def locked(self, on_wait: Callable[[], None]) -> Iterator[None]:
@@ -44,15 +51,13 @@ class Store:
             try:
                 yield
             finally:
-                shutil.rmtree(self.path / _SCRATCH, ignore_errors=True)
+                shutil.rmtree(self._scratch, ignore_errors=True)
 
     @contextlib.contextmanager
     def scratch(self) -> Iterator[Path]:
         """A folder on the same file system, from which files can be moved in at one stroke."""
-        (self.path / _SCRATCH).mkdir(exist_ok=True)
-        with tempfile.TemporaryDirectory(
-            dir=self.path / _SCRATCH, ignore_cleanup_errors=True
-        ) as folder:
+        self._scratch.mkdir(exist_ok=True)
+        with tempfile.TemporaryDirectory(dir=self._scratch, ignore_cleanup_errors=True) as folder:
             yield Path(folder)
 
     def register(self, config: str, record: SweepRecord) -> int:
@@ -62,7 +67,7 @@ class Store:
         """
         manifest = Manifest.read(self.path)
         manifest.sweeps[config] = record
-        self._write(MANIFEST, manifest.text())
+        self.write(MANIFEST, manifest.text())
 
         wanted = {stem for sweep in manifest.sweeps.values() for stem in sweep.stems}
         leaving = [
@@ -80,7 +85,7 @@ class Store:
 
     def accept(self, files: Path, stem: str) -> None:
         """Moves a run's files in. The scalar file comes last, because it marks the run as done."""
-        (self.path / f"{stem}.err").unlink(missing_ok=True)
+        self.forget_failure(stem)
         for suffix in (".vec", ".vci", ".sca"):
             if files.with_suffix(suffix).exists():
                 files.with_suffix(suffix).replace(self.path / f"{stem}{suffix}")
@@ -88,17 +93,17 @@ class Store:
     def note_failure(self, stem: str, error: str) -> None:
         # On a full disk even this fails, and the run simply stays missing.
         with contextlib.suppress(OSError):
-            self._write(f"{stem}.err", error + "\n")
+            self.write(f"{stem}.err", error + "\n")
 
-    def _write(self, name: str, text: str) -> None:
+    def write(self, name: str, text: str) -> None:
         with (
             self.scratch() as scratch,
-            (scratch / name).open("w", encoding="utf-8", errors="replace") as file,
+            (scratch / "new").open("w", encoding="utf-8", errors="replace") as file,
         ):
             file.write(text)
             file.flush()
             os.fsync(file.fileno())
-            (scratch / name).replace(self.path / name)
+            (scratch / "new").replace(self.path / name)
 
 
 def _own_files(folder: Path) -> list[Path]:

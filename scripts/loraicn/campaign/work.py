@@ -15,6 +15,10 @@ class Job(NamedTuple):
 Outcome = tuple[Job, str | None]  #: With an error if the run failed.
 
 
+def batches(jobs: Sequence[Job], size: int) -> list[Sequence[Job]]:
+    return [jobs[start : start + size] for start in range(0, len(jobs), size)]
+
+
 def check(engine: Engine, jobs: Sequence[Job]) -> Iterator[Verdict]:
     for job in jobs:
         yield engine.check(engine.study.sweep.runs[job.number])

@@ -6,7 +6,7 @@ import sys
 import click
 
 from loraicn import __version__
-from loraicn.cli import plotting, reading, running
+from loraicn.cli import plotting, preparing, reading, running, watching
 from loraicn.errors import InputError
 
 
@@ -16,7 +16,13 @@ def loraicn() -> None:
     """Simulates information-centric networking over IEEE 802.15.4 DSME on LoRa radios."""
 
 
-for command in (*running.COMMANDS, *reading.COMMANDS, plotting.plot):
+for command in (
+    *preparing.COMMANDS,
+    *running.COMMANDS,
+    *watching.COMMANDS,
+    *reading.COMMANDS,
+    plotting.plot,
+):
     loraicn.add_command(command)
 
 

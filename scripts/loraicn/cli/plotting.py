@@ -1,15 +1,15 @@
 """The commands that draw figures."""
 
 from pathlib import Path
+from typing import Any
 
 import click
 
 import loraicn
 from loraicn.cli import options
-from loraicn.model.network import first_network
-from loraicn.model.study import Request, default_config
+from loraicn.model.network import Network
 
-figure_file = click.option(
+_file = click.option(
     "-o",
     "--output",
     metavar="FILE",
@@ -17,30 +17,72 @@ figure_file = click.option(
     required=True,
     help="A .png, .svg or .pdf file.",
 )
-
-
-@click.group()
-def plot() -> None:
-    """Draws a figure from a folder of results."""
-
-
-@plot.command()
-@options.folder
-@click.option("--x", metavar="VAR", required=True, help="The variable across.")
-@click.option("--y", metavar="VAR", required=True, help="The variable upwards.")
-@click.option(
+_x = click.option("--x", metavar="VAR", required=True, help="The variable across.")
+_y = click.option("--y", metavar="VAR", required=True, help="The variable upwards.")
+_value = click.option(
     "--value",
     metavar="COLUMN",
     default="success",
     show_default=True,
     help="A column of `loraicn export`.",
 )
+
+
+@click.group()
+def plot() -> None:
+    """Draws a figure."""
+
+
+@plot.command()
+@options.folder
+@_x
+@_y
+@_value
 @options.where
-@figure_file
-def heatmap(folder: Path, x: str, y: str, value: str, where: dict[str, str], output: Path) -> None:
+@_file
+def heatmap(folder: Path, **given: Any) -> None:
     """One result over two variables, with a panel for each combination of the others."""
-    loraicn.heatmap(folder, x, y, value, output, where=where)
-    click.echo(f"wrote {output}", err=True)
+    loraicn.heatmap(folder, **given)
+
+
+@plot.command()
+@options.folder
+@click.argument("first")
+@click.argument("second")
+@click.option(
+    "--of",
+    metavar="VAR",
+    default="config",
+    show_default=True,
+    help="What FIRST and SECOND are values of.",
+)
+@_x
+@_y
+@_value
+@options.where
+@_file
+def difference(folder: Path, **given: Any) -> None:
+    """A heatmap of FIRST minus SECOND, which are two configurations."""
+    loraicn.difference(folder, **given)
+
+
+@plot.command()
+@options.folder
+@_x
+@click.option(
+    "--value",
+    "values",
+    metavar="COLUMN",
+    multiple=True,
+    default=["success"],
+    help="A column of `loraicn export`; may be repeated.",
+)
+@click.option("--by", metavar="VAR", help="One line for each value of this variable.")
+@options.where
+@_file
+def lines(folder: Path, **given: Any) -> None:
+    """Results over one variable, with confidence intervals."""
+    loraicn.lines(folder, **given)
 
 
 @plot.command()
@@ -50,43 +92,60 @@ def heatmap(folder: Path, x: str, y: str, value: str, where: dict[str, str], out
 )
 @click.option("--log", is_flag=True, help="A logarithmic time axis.")
 @options.where
-@figure_file
-def cdf(folder: Path, by: tuple[str, ...], log: bool, where: dict[str, str], output: Path) -> None:
+@_file
+def cdf(folder: Path, **given: Any) -> None:
     """The share of items delivered within a time. A curve ends at the success ratio."""
-    loraicn.cdf(folder, output, by=by, where=where, log=log)
-    click.echo(f"wrote {output}", err=True)
+    loraicn.cdf(folder, **given)
+
+
+@plot.command()
+@options.folder
+@click.option("--by", metavar="VAR", multiple=True, help="One bar for each value of this variable.")
+@options.where
+@_file
+def losses(folder: Path, by: tuple[str, ...], **given: Any) -> None:
+    """The share of items lost, by cause."""
+    loraicn.losses(folder, by=by or None, **given)
 
 
 @plot.command()
 @options.folder
 @options.where
-@figure_file
-def transmissions(folder: Path, where: dict[str, str], output: Path) -> None:
+@_file
+def transmissions(folder: Path, **given: Any) -> None:
     """The packets that an item costs, by the station that sends them."""
-    loraicn.transmissions(folder, output, where=where)
-    click.echo(f"wrote {output}", err=True)
+    loraicn.transmissions(folder, **given)
 
 
 @plot.command()
-@options.ini
-@options.config
-@options.run_filter
-@options.overrides
+@options.one_run
 @click.option(
     "--item", type=click.IntRange(min=0), default=0, show_default=True, help="In order of creation."
 )
-@figure_file
-def sequence(
-    ini: Path,
-    config: str | None,
-    run_filter: str | None,
-    overrides: tuple[str, ...],
-    item: int,
-    output: Path,
-) -> None:
+@_file
+def sequence(network: Network, item: int, output: Path) -> None:
     """A message sequence chart of one item of the first selected run."""
     from loraicn.plots.sequence import draw_sequence
 
-    network = first_network(Request(ini, config or default_config(ini), overrides), run_filter)
     draw_sequence(network, item, output)
-    click.echo(f"wrote {output}", err=True)
+
+
+@plot.command()
+@options.one_run
+@click.option(
+    "--start", type=options.duration, default="0s", show_default=True, help="Simulated time."
+)
+@click.option(
+    "--duration", type=options.duration, default="32s", show_default=True, help="Simulated time."
+)
+@_file
+def timeline(network: Network, start: float, duration: float, output: Path) -> None:
+    """The frames of the first selected run, by slot and channel."""
+    from loraicn.plots.timeline import draw_timeline
+
+    draw_timeline(network, start, duration, output)
+
+
+@plot.result_callback()
+def _say_done(_result: None) -> None:
+    click.echo("wrote the figure", err=True)

@@ -1,17 +1,17 @@
 """The commands that take an ini file."""
 
-import os
 import time
 from pathlib import Path
+from typing import Any
 
 import click
 
+from loraicn.campaign.pools import Cluster, Dask, Slurm
+from loraicn.campaign.precision import Precision
 from loraicn.campaign.runner import Campaign
 from loraicn.cli import options
 from loraicn.cli.progress import Console
 from loraicn.engines import ENGINES
-from loraicn.engines.embedded import Simulation
-from loraicn.model.network import first_network
 from loraicn.model.study import Request, Study, default_config
 from loraicn.model.sweep import select
 
@@ -44,6 +44,38 @@ _FAILURES_SHOWN = 10
     show_default=True,
     help="The host that runs the model.",
 )
+@click.option(
+    "--until",
+    metavar="COLUMN=WIDTH",
+    multiple=True,
+    help="Repeat each point until half its 95 % interval is at most this, "
+    "as in success=0.01 or latency_mean=2%.",
+)
+@click.option(
+    "--max-repeat",
+    type=click.IntRange(min=3),
+    default=100,
+    show_default=True,
+    help="The most repetitions for --until.",
+)
+@click.option("--cluster", type=click.Choice(["slurm", "dask"]), help="Run there instead of here.")
+@click.option(
+    "--scheduler", metavar="ADDRESS", help="Dask: the scheduler, such as tcp://head:8786."
+)
+@click.option("--partition", help="Slurm: the partition.")
+@click.option("--account", help="Slurm: the account.")
+@click.option(
+    "--time", metavar="TIME", help="Slurm: the limit for one task, as for sbatch.  [default: 60]"
+)
+@click.option("--memory", metavar="SIZE", help="Slurm: the memory of one task, such as 2G.")
+@click.option(
+    "--runs-per-task",
+    type=click.IntRange(min=1),
+    help="Slurm: runs in one array task.  [default: 20]",
+)
+@click.option(
+    "--detach", is_flag=True, default=None, help="Slurm: return once the jobs are submitted."
+)
 def run(
     ini: Path,
     configs: tuple[str, ...],
@@ -52,33 +84,60 @@ def run(
     output: Path | None,
     overrides: tuple[str, ...],
     engine: str,
+    until: tuple[str, ...],
+    max_repeat: int,
+    cluster: str | None,
+    **cluster_options: Any,
 ) -> int:
     """Runs a study. Runs that the folder already has are not repeated."""
     console = Console()
+    place = _cluster(
+        cluster, {key: value for key, value in cluster_options.items() if value is not None}
+    )
+    precision = Precision.parse(until, max_repeat)
     campaigns = [
-        Campaign(Request(ini, config, overrides), engine, output, console)
+        Campaign(Request(ini, config, overrides), engine, output, console, precision)
         for config in configs or [default_config(ini)]
     ]
-    failed = False
-    for campaign in campaigns:
-        started = time.monotonic()
-        with console:
-            summary = campaign.run(run_filter, jobs)
-        for failure in summary.failures[:_FAILURES_SHOWN]:
-            click.echo(f"error: {failure}", err=True)
-        counts = {
-            "already done": summary.reused,
-            "unschedulable": summary.unschedulable,
-            "failed": len(summary.failures),
-        }
-        remarks = ", ".join(f"{count} {kind}" for kind, count in counts.items() if count)
-        click.echo(
-            f"{campaign.sweep.config}: {summary.selected} run(s){remarks and f' ({remarks})'}"
-            f" in {time.monotonic() - started:.1f} s; results in {campaign.folder.path}",
-            err=True,
-        )
-        failed |= bool(summary.failures)
-    return int(failed)
+    return max([_run(each, console, run_filter, jobs, place) for each in campaigns])
+
+
+def _run(
+    campaign: Campaign,
+    console: Console,
+    run_filter: str | None,
+    jobs: int | None,
+    place: Cluster | None,
+) -> int:
+    """Returns the exit status."""
+    started = time.monotonic()
+    with console:
+        summary = campaign.run(run_filter, jobs, place)
+    for failure in summary.failures[:_FAILURES_SHOWN]:
+        click.echo(f"error: {failure}", err=True)
+    counts = {
+        "already done": summary.reused,
+        "unschedulable": summary.unschedulable,
+        "failed": len(summary.failures),
+        "queued": summary.queued,
+    }
+    remarks = ", ".join(f"{count} {kind}" for kind, count in counts.items() if count)
+    click.echo(
+        f"{campaign.sweep.config}: {summary.selected} run(s){remarks and f' ({remarks})'}"
+        f" in {time.monotonic() - started:.1f} s; results in {campaign.folder.path}",
+        err=True,
+    )
+    return int(bool(summary.failures))
+
+
+def _cluster(name: str | None, given: dict[str, Any]) -> Cluster | None:
+    for option in given:
+        owner = "dask" if option == "scheduler" else "slurm"
+        if owner != name:
+            raise click.UsageError(f"--{option.replace('_', '-')} needs --cluster {owner}")
+    if name == "dask" and not given:
+        raise click.UsageError("--cluster dask needs --scheduler ADDRESS")
+    return Slurm(**given) if name == "slurm" else Dask(**given) if name else None
 
 
 @click.command()
@@ -93,33 +152,32 @@ def runs(ini: Path, config: str | None, run_filter: str | None, overrides: tuple
 
 
 @click.command()
-@options.ini
-@options.config
-@options.run_filter
-@options.overrides
-def log(ini: Path, config: str | None, run_filter: str | None, overrides: tuple[str, ...]) -> None:
-    """Prints what every module does in the first selected run."""
-    network = first_network(Request(ini, config or default_config(ini), overrides), run_filter)
-    Simulation(network, lambda time, path, line: print(f"{time:14.6f}  {path}: {line}")).run()
+@click.option(
+    "-o",
+    "--output",
+    metavar="DIR",
+    type=options.PATH,
+    default="results/reproduce",
+    show_default=True,
+    help="For the results and the report.",
+)
+@options.jobs
+@click.option(
+    "--items", type=click.IntRange(min=1), help="Cut each run to this many, for a quick look."
+)
+def reproduce(output: Path, jobs: int | None, items: int | None) -> int:
+    """Runs the published studies, and reports their figures beside ours."""
+    from loraicn.reports import reproduction
+
+    console, failures = Console(), []
+
+    def run_config(request: Request, folder: Path) -> None:
+        failures.append(
+            _run(Campaign(request, "embedded", folder, console), console, None, jobs, None)
+        )
+
+    click.echo(f"wrote {reproduction.reproduce(output, run_config, items)}", err=True)
+    return int(any(failures))
 
 
-@click.command()
-@options.ini
-@options.config
-@options.run_filter
-@options.overrides
-def gui(ini: Path, config: str | None, run_filter: str | None, overrides: tuple[str, ...]) -> None:
-    """Opens a study in OMNeT++'s Qtenv, which asks for a run if there are several."""
-    from loraicn.engines.omnetpp import OmnetppEngine
-
-    engine = OmnetppEngine(Study(Request(ini, config or default_config(ini), overrides)))
-    engine.check_study()
-    chosen = select(engine.study.sweep.runs, run_filter)
-    engine.check(chosen[0])
-    command = engine.command("Qtenv")
-    if run_filter:
-        command += ["-r", ",".join(str(each.number) for each in chosen)]
-    os.execv(command[0], command)
-
-
-COMMANDS = (run, runs, log, gui)
+COMMANDS = (run, runs, reproduce)

@@ -30,8 +30,8 @@ class Engine(Protocol):
     name: str
     batch_size: int  #: How many runs are worth one start of the host.
 
-    def model_files(self) -> list[Path]:
-        """The code and NED files on which results depend."""
+    def libraries(self) -> list[Path]:
+        """Code on which results depend, besides the sources of this package."""
 
     def check_study(self) -> None:
         """Raises InputError."""

@@ -29,8 +29,8 @@ class EmbeddedEngine:
         self.study = study
         self._kept: dict[int, Network] = {}
 
-    def model_files(self) -> list[Path]:
-        return [Path(_native.__file__), *self.study.library.files]
+    def libraries(self) -> list[Path]:
+        return []
 
     def check_study(self) -> None:
         self.study.check_keys()
@@ -115,10 +115,14 @@ class Simulation:
             return error
         raise error
 
-    def run(self) -> None:
-        """Without results; a schedule that does not fit is an error."""
+    def require_set_up(self) -> None:
+        """Here a schedule that does not fit is an error."""
         if unschedulable := self.set_up():
             raise unschedulable
+
+    def run(self) -> None:
+        """Without results."""
+        self.require_set_up()
         self.native.run()
 
     def record(self, stem: Path) -> None:

@@ -64,7 +64,7 @@ def additions(with_inet: bool) -> list[Addition]:
         found.append(
             Addition(
                 _built("loraicn_inet", ", with INET_ROOT and FLORA_ROOT set"),
-                paths.ROOT / "ned-inet",
+                paths.NED_INET,
             )
         )
     return found

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import functools
 import re
 import subprocess
+import tempfile
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
@@ -11,6 +13,7 @@ from loraicn.engines import Verdict
 from loraicn.engines.embedded import EmbeddedEngine
 from loraicn.engines.installation import additions, find_omnetpp
 from loraicn.errors import UnsupportedError
+from loraicn.model.bundle import Bundle, is_clean
 from loraicn.model.literals import unquote
 from loraicn.model.study import Study
 from loraicn.model.sweep import Run
@@ -29,8 +32,16 @@ class OmnetppEngine:
         self._additions = additions(self._with_inet)
         self._embedded = EmbeddedEngine(study)
 
-    def model_files(self) -> list[Path]:
-        return [*(each.library for each in self._additions), *self.study.library.files]
+    def libraries(self) -> list[Path]:
+        return [each.library for each in self._additions]
+
+    @functools.cached_property
+    def _readable(self) -> Study:
+        """The study, or a copy that OMNeT++ can read."""
+        if is_clean(self.study):
+            return self.study
+        self._copy = tempfile.TemporaryDirectory(prefix="loraicn-")
+        return Study(Bundle.of(self.study).unpack(Path(self._copy.name)))
 
     def check_study(self) -> None:
         if not self._with_inet:
@@ -44,8 +55,9 @@ class OmnetppEngine:
             return Verdict()
 
     def command(self, interface: str) -> list[str]:
-        sweep = self.study.sweep
-        roots = dict.fromkeys([*self.study.ned_roots, *(each.ned for each in self._additions)])
+        study = self._readable
+        sweep = study.sweep
+        roots = dict.fromkeys([*study.ned_roots, *(each.ned for each in self._additions)])
         libraries = [str(each.library) for each in self._additions]
         if entry := sweep.find("load-libs"):
             named = (entry.path(unquote(word)) for word in re.findall(r'"[^"]*"|\S+', entry.value))
@@ -60,7 +72,11 @@ class OmnetppEngine:
             # OMNeT++ 6.1 refuses an empty value here, and crashes on a file name.
             "--load-libs= ",
             *(word for library in libraries for word in ("-l", library)),
-            *(f"--{entry.key}={entry.value}" for entry in self.study.overrides),
+            *(
+                f"--{entry.key}={entry.value}"
+                for entry in study.overrides
+                if entry.key not in ("ned-path", "load-libs")
+            ),
         ]
 
     def execute(self, runs: Sequence[Run], folder: Path) -> Iterator[tuple[Run, str | None]]:

@@ -10,12 +10,16 @@ from typing import NamedTuple
 
 from loraicn.errors import InputError, Location, suggest
 from loraicn.model import limits
-from loraicn.model.literals import unquote
+from loraicn.model.literals import quote, unquote
 from loraicn.model.source import read_source
 
 GENERAL = "General"
 COMMAND_LINE = "--set"
 _BEFORE_COMMENT = re.compile(r"""(?:"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|[^#\n])*""")
+
+
+_STRING = r'"(?:[^"\\]|\\.)*"'
+_READ_FILE = re.compile(rf"\breadFile\(\s*({_STRING})\s*\)|{_STRING}")
 
 
 class Entry(NamedTuple):
@@ -123,7 +127,19 @@ def parse_entry(line: str, where: Location, section: str) -> Entry:
         raise InputError(f"a line must be key = value, [Config Name] or include FILE{hint}", where)
     if re.search(r"\s", key.strip()):
         raise InputError(f"the key {key.strip()} has a space in it", where)
-    return Entry(key.strip(), value.strip(), where, section)
+    entry = Entry(key.strip(), value.strip(), where, section)
+    return entry._replace(value=_READ_FILE.sub(lambda call: _content(entry, call), entry.value))
+
+
+def _content(entry: Entry, call: re.Match[str]) -> str:
+    """A data file becomes part of the entry, and so of the identity of its runs."""
+    if call[1] is None:
+        return call[0]
+    if "${" in call[1]:
+        raise InputError(
+            "the name in readFile() cannot hold a variable; choose with ?:", entry.where
+        )
+    return quote(read_source(entry.path(unquote(call[1])), entry.where)).replace("${", "$ {")
 
 
 def _section_name(line: str, where: Location) -> str:

@@ -102,7 +102,9 @@ def _resolution(run: Run) -> float:
     resolution = form and (
         10.0 ** int(form[1]) if form[1] else int(form[2] or 1) * _SCALES[form[3]]
     )
-    if not resolution or resolution > 1.001e-6:
+    if not resolution:
+        raise InputError(f"{entry.key} is {entry.value}, but must be like ns or 10ps", entry.where)
+    if resolution > 1.001e-6:
         raise InputError(
             f"{entry.key} must be us or finer, such as ns: LoRa symbols need it", entry.where
         )

@@ -31,6 +31,15 @@ def cdf(
     A curve pools its repetitions, and ends at their success ratio.
     """
     table = selection.with_items(results, where)
+    return style.save(draw_cdf(table, selection.scalar_files(results), by, log), output)
+
+
+def draw_cdf(
+    table: pd.DataFrame,
+    files: dict[tuple[str, int], Path],
+    by: str | Sequence[str] | None = None,
+    log: bool = False,
+) -> Figure:
     varying = selection.distinguishing(table, [])
     if by:
         curves_by = [
@@ -43,7 +52,7 @@ def cdf(
             varying if len(list(selection.groups(table, varying))) <= _MAX_CURVES else varying[-1:]
         )
     groups = list(selection.groups(table, selection.distinguishing(table, curves_by)))
-    files = selection.scalar_files(results)
+
     looks = {name: i for i, (name, _) in enumerate(selection.groups(table, curves_by))}
 
     with style.styled():
@@ -67,18 +76,12 @@ def cdf(
             style.set_title(axes, title, width)
             axes.set(xlabel="latency (s)", ylabel="share of items delivered", ylim=(0, 1.02))
             if log:
-                axes.set_xscale("log")
-                axes.xaxis.set_major_formatter("{x:g}")
-                axes.xaxis.set_minor_formatter("")
+                style.logarithmic(axes.xaxis)
             axes.set_xlim(None if log else 0, end)
-            axes.grid(linewidth=0.3)
-            axes.spines[["top", "right"]].set_visible(False)
+            style.tidy(axes)
         if curves_by:
-            per_row = max(1, int(figure.get_figwidth() * 13 / (max(map(len, lines)) + 8)))
-            figure.legend(
-                list(lines.values()), list(lines), loc="outside lower center", ncols=per_row
-            )
-    return style.save(figure, output)
+            style.legend(figure, lines)
+    return figure
 
 
 def curve(files: list[Path], runs: pd.DataFrame) -> tuple[list[float], list[float]]:

@@ -2,23 +2,21 @@
 
 from __future__ import annotations
 
-import math
 from pathlib import Path
 from typing import Any
 
-import matplotlib as mpl
 import pandas as pd
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.cm import ScalarMappable
-from matplotlib.colors import LogNorm, Normalize
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch, Polygon, Rectangle
 
-from loraicn.errors import InputError, suggest
+from loraicn.errors import InputError
 from loraicn.plots import selection, style
-from loraicn.results.columns import COLUMNS, Column
+from loraicn.plots.cells import Cell, colour_scale, difference_scale
+from loraicn.results.columns import column_named
 
 _UNSCHEDULABLE: dict[str, Any] = {
     "facecolor": "white",
@@ -27,6 +25,9 @@ _UNSCHEDULABLE: dict[str, Any] = {
     "linewidth": 0,
 }
 _ILLEGAL = "#D55E00"
+
+#: By title, the cells of each panel at their values of x and y.
+Panels = dict[str, dict[tuple[Any, ...], Cell]]
 
 
 def heatmap(
@@ -38,25 +39,86 @@ def heatmap(
     *,
     where: selection.Where | None = None,
 ) -> Figure:
-    """A cell is the mean over repetitions."""
+    """A cell is the mean over repetitions, with its 95 % confidence interval."""
     table = selection.load(results, where)
+    x, y = _axes(table, x, y)
+    column = column_named(value)
+    shown = table[value].astype(float) * column.factor
+    panels = {
+        title: {
+            place: Cell.of(runs, shown[runs.index])
+            for place, runs in rows.groupby([x, y], sort=False)
+        }
+        for title, rows in selection.groups(table, selection.distinguishing(table, [x, y]))
+    }
+    return style.save(
+        _draw(table, x, y, panels, colour_scale(shown, column), column.heading), output
+    )
+
+
+def difference(
+    results: selection.Results,
+    first: object,
+    second: object,
+    x: str,
+    y: str,
+    value: str = "success",
+    output: str | Path | None = None,
+    *,
+    of: str = "config",
+    where: selection.Where | None = None,
+) -> Figure:
+    """`first` minus `second`, which are two values of `of`. Runs pair up by repetition."""
+    table = selection.load(results, where)
+    x, y = _axes(table, x, y)
+    of, column = selection.variable(table, of), column_named(value)
+    sides = [selection.load(table, {of: wanted}) for wanted in (first, second)]
+    split_by = list(
+        dict.fromkeys(name for side in sides for name in selection.distinguishing(side, [x, y]))
+    )
+    # A side that lacks a variable is compared with each of the other's values.
+    shared = [name for name in split_by if all(side[name].notna().any() for side in sides)]
+    pairs = sides[0].merge(sides[1], on=[x, y, "repetition", *shared], suffixes=("", "_other"))
+    if pairs.empty:
+        raise InputError(f"{first} and {second} have no point in common")
+    for name in split_by:
+        if name not in shared:
+            pairs[name] = pairs[name].fillna(pairs[f"{name}_other"])
+    pairs["status"] = pairs["status"].where(pairs["status"] != "ok", pairs["status_other"])
+    pairs["duty_cycle_load"] = pairs[["duty_cycle_load", "duty_cycle_load_other"]].max(axis=1)
+    gaps = (pairs[value].astype(float) - pairs[f"{value}_other"].astype(float)) * column.factor
+    panels = {
+        title: {
+            place: Cell.of(runs, gaps[runs.index])
+            for place, runs in rows.groupby([x, y], sort=False)
+        }
+        for title, rows in selection.groups(pairs, split_by)
+    }
+    scale = difference_scale(
+        [cell.mean for each in panels.values() for cell in each.values()], column
+    )
+    heading = f"{column.heading.replace('(%)', '(points)')}:\n{first} minus {second}"
+    return style.save(_draw(table, x, y, panels, scale, heading), output)
+
+
+def _axes(table: pd.DataFrame, x: str, y: str) -> tuple[str, str]:
     x, y = selection.variable(table, x), selection.variable(table, y)
     if x == y:
         raise InputError(f"x and y are both {x}")
-    if value not in COLUMNS:
-        raise InputError(f"there is no column {value}{suggest(value, COLUMNS)}")
-    column = COLUMNS[value]
-    split_by = selection.distinguishing(table, [x, y])
-    table = table.assign(shown=table[value].astype(float) * (100 if column.unit == "%" else 1))
+    return x, y
 
+
+def _draw(
+    table: pd.DataFrame, x: str, y: str, panels: Panels, scale: ScalarMappable, heading: str
+) -> Figure:
     xs, ys = selection.ordered(table[x]), selection.ordered(table[y])
-    groups = list(selection.groups(table, split_by))
-    width, height = max(2.4, 0.5 * len(xs) + 0.6), max(1.8, 0.36 * len(ys) + 0.9)
+    cell_width = max(0.5, 0.07 * max((len(selection.label(each)) for each in xs), default=0))
+    margin = 0.3 + 0.07 * max((len(selection.label(each)) for each in ys), default=0)
+    width, height = max(2.4, cell_width * len(xs) + margin + 0.1), max(1.8, 0.38 * len(ys) + 0.9)
     with style.styled():
-        figure, panels = style.panels(len(groups), width, height, per_row=max(1, int(15 / width)))
-        scale = _colour_scale(table["shown"], value, column)
-        for axes, (title, rows) in zip(panels, groups, strict=True):
-            for (x_value, y_value), cell in rows.groupby([x, y], sort=False):
+        figure, grid = style.panels(len(panels), width, height, per_row=max(1, int(15 / width)))
+        for axes, (title, cells) in zip(grid, panels.items(), strict=True):
+            for (x_value, y_value), cell in cells.items():
                 _draw_cell(axes, xs.index(x_value), ys.index(y_value), cell, scale)
             style.set_title(axes, title, width)
             axes.set(xlim=(-0.5, len(xs) - 0.5), ylim=(-0.5, len(ys) - 0.5))
@@ -65,69 +127,40 @@ def heatmap(
             axes.set(xlabel=selection.axis_title(table, x), ylabel=selection.axis_title(table, y))
             axes.tick_params(length=0)
             axes.spines[:].set_visible(False)
-        title = f"{column.title} ({column.unit})" if column.unit else column.title
         bar = figure.colorbar(
-            scale, ax=panels, label=title, format="%g", aspect=30, pad=0.02, fraction=0.04
+            scale, ax=grid, label=heading, format="%g", aspect=30, pad=0.02, fraction=0.04
         )
         bar.minorticks_off()
-        if marks := _legend(table):
+        if marks := _legend([cell for cells in panels.values() for cell in cells.values()]):
             figure.legend(
                 handles=marks,
                 loc="outside lower center",
-                ncols=len(marks) if len(groups) > 1 else 1,
+                ncols=len(marks) if len(panels) > 1 else 1,
             )
-    return style.save(figure, output)
+    return figure
 
 
-def _colour_scale(values: pd.Series[float], name: str, column: Column) -> ScalarMappable:
-    """Bright is good."""
-    low, high = (values.min(), values.max()) if values.notna().any() else (0, 1)
-    norm = LogNorm(low, high) if low > 0 and high > 30 * low else Normalize(min(low, 0), high or 1)
-    colours = mpl.colormaps["viridis" if column.high_is_good else "viridis_r"]
-    return ScalarMappable(Normalize(0, 100) if name == "success" else norm, colours)
-
-
-def _draw_cell(axes: Axes, x: int, y: int, cell: pd.DataFrame, scale: ScalarMappable) -> None:
-    corner, mean = (x - 0.5, y - 0.5), cell["shown"].mean()
-    if (cell["status"] == "unschedulable").all():
-        axes.add_patch(Rectangle(corner, 1, 1, **_UNSCHEDULABLE))
+def _draw_cell(axes: Axes, x: int, y: int, cell: Cell, scale: ScalarMappable) -> None:
+    corner = (x - 0.5, y - 0.5)
+    if cell.unschedulable:
+        axes.add_artist(Rectangle(corner, 1, 1, **_UNSCHEDULABLE))
         return
-    colour = (0.92, 0.92, 0.92, 1.0) if math.isnan(mean) else scale.get_cmap()(scale.norm(mean))
-    axes.add_patch(Rectangle(corner, 1, 1, facecolor=colour, edgecolor="white", linewidth=0.8))
-    is_dark = 0.299 * colour[0] + 0.587 * colour[1] + 0.114 * colour[2] < 0.5
-    text = "failed" if (cell["status"] == "failed").all() else format_number(mean)
-    axes.text(
-        x,
-        y,
-        text,
-        ha="center",
-        va="center",
-        fontsize=8,
-        color="white" if is_dark else "black",
-        in_layout=False,
-    )
-    if (cell["duty_cycle_load"] > 1).any():
+    fill, ink = cell.colours(scale)
+    axes.add_artist(Rectangle(corner, 1, 1, facecolor=fill, edgecolor="white", linewidth=0.8))
+    look: dict[str, Any] = {"ha": "center", "va": "center", "color": ink, "in_layout": False}
+    axes.text(x, y + (0.1 if cell.margin else 0), cell.text, fontsize=8, **look)
+    if cell.margin:
+        axes.text(x, y - 0.26, cell.margin, fontsize=6, **look)
+    if cell.breaks_duty_cycle:
         triangle = [(x + 0.5, y + 0.5), (x + 0.22, y + 0.5), (x + 0.5, y + 0.12)]
-        axes.add_patch(Polygon(triangle, facecolor=_ILLEGAL, edgecolor="white", linewidth=0.8))
+        axes.add_artist(Polygon(triangle, facecolor=_ILLEGAL, edgecolor="white", linewidth=0.8))
 
 
-def format_number(value: float) -> str:
-    if math.isnan(value):
-        return "none"
-    return (
-        f"{value:.0f}"
-        if abs(value) >= 99.95 or value == 0
-        else f"{value:#.3g}"
-        if abs(value) >= 0.1
-        else f"{value:.2g}"
-    )
-
-
-def _legend(table: pd.DataFrame) -> list[Artist]:
+def _legend(cells: list[Cell]) -> list[Artist]:
     marks: list[Artist] = []
-    if (table["status"] == "unschedulable").any():
+    if any(cell.unschedulable for cell in cells):
         marks.append(Patch(label="cannot be scheduled", **_UNSCHEDULABLE))
-    if (table["duty_cycle_load"] > 1).any():
+    if any(cell.breaks_duty_cycle for cell in cells):
         corner = [(1, 1), (-1, 1), (1, -1), (1, 1)]
         marks.append(
             Line2D(

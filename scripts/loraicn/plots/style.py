@@ -4,14 +4,17 @@ from __future__ import annotations
 
 import math
 import textwrap
+from collections.abc import Mapping
 from contextlib import AbstractContextManager
 from pathlib import Path
+from typing import Any
 
 import matplotlib as mpl
 from matplotlib.axes import Axes
+from matplotlib.axis import Axis
 from matplotlib.figure import Figure
 
-from loraicn.errors import InputError, Location
+from loraicn.errors import InputError, Location, writing
 
 #: Okabe and Ito's palette, which colour-blind readers can tell apart.
 COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000")
@@ -55,16 +58,30 @@ def set_title(axes: Axes, title: str, width: float) -> None:
     axes.set_title(textwrap.fill(glued, max(20, int(width * 13)), break_on_hyphens=False))
 
 
+def tidy(axes: Axes) -> None:
+    axes.grid(linewidth=0.3)
+    axes.spines[["top", "right"]].set_visible(False)
+
+
+def logarithmic(axis: Axis) -> None:
+    """With plain numbers as labels."""
+    axis.axes.set(**{"xscale" if axis is axis.axes.xaxis else "yscale": "log"})
+    axis.set_major_formatter("{x:g}")
+    axis.set_minor_formatter("")
+
+
+def legend(figure: Figure, handles: Mapping[str, Any]) -> None:
+    per_row = max(1, int(figure.get_figwidth() * 13 / (max(map(len, handles)) + 8)))
+    figure.set_figheight(figure.get_figheight() + 0.2 * (math.ceil(len(handles) / per_row) - 1))
+    figure.legend(list(handles.values()), list(handles), loc="outside lower center", ncols=per_row)
+
+
 def save(figure: Figure, output: str | Path | None) -> Figure:
     if output is None:
         return figure
     path = Path(output)
     if path.suffix.lower() not in FORMATS:
         raise InputError(f"the name must end in one of {', '.join(FORMATS)}", Location(str(path)))
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with styled():
-            figure.savefig(path, dpi=150)
-    except OSError as error:
-        raise InputError(f"cannot write it: {error.strerror}", Location(str(path))) from None
+    with writing(path), styled():
+        figure.savefig(path, dpi=150)
     return figure

@@ -3,8 +3,12 @@
 import math
 import re
 from collections.abc import Callable, Sequence
+from pathlib import Path
 from statistics import fmean
 from typing import NamedTuple
+
+from loraicn.errors import InputError, suggest
+from loraicn.results.reader import read_scalar_file
 
 Scalars = dict[str, list[float]]  #: By name, the values of all modules.
 
@@ -15,6 +19,15 @@ class Column(NamedTuple):
     compute: Callable[[Scalars], float]
     is_count: bool = False
     high_is_good: bool = False
+
+    @property
+    def heading(self) -> str:
+        return f"{self.title} ({self.unit})" if self.unit else self.title
+
+    @property
+    def factor(self) -> int:
+        """From a value in the table to one in its unit."""
+        return 100 if self.unit == "%" else 1
 
 
 def _over(combine: Callable[[Sequence[float]], float], *names: str) -> Callable[[Scalars], float]:
@@ -111,5 +124,21 @@ KEYS = ("config", "run", "repetition")
 
 
 def column_of_variable(name: str) -> str:
-    taken = name in COLUMNS or name in KEYS or name == "status"
+    taken = name in COLUMNS or name in KEYS or name in ("status", "repetitions")
     return f"var_{name}" if taken or name.isdigit() else name
+
+
+def figures_of(path: Path) -> dict[str, float]:
+    """The columns of one scalar file; none, if its run could not be scheduled."""
+    values: Scalars = {}
+    for _, name, value in read_scalar_file(path).scalars():
+        values.setdefault(name, []).append(value)
+    if "unschedulable" in values:
+        return {}
+    return {name: column.compute(values) for name, column in COLUMNS.items()}
+
+
+def column_named(name: str) -> Column:
+    if name not in COLUMNS:
+        raise InputError(f"there is no column {name}{suggest(name, COLUMNS)}")
+    return COLUMNS[name]

@@ -27,7 +27,9 @@ class SweepRecord:
     command: list[str]
     versions: dict[str, str]
     units: dict[str, str]  #: Of the variables whose unit stands behind the brace.
-    stems: list[str]  #: By run number, the name of its files.
+    stems: list[
+        str
+    ]  #: By run number, the name of its files; empty for a repetition that is not needed.
     variables: list[dict[str, str]]  #: By run number.
 
 
@@ -91,6 +93,7 @@ def stored_runs(folder: Path) -> list[StoredRun]:
         for number, (stem, variables) in enumerate(
             zip(record.stems, record.variables, strict=False)
         )
+        if stem
     ]
     others = (
         path

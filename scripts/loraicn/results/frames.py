@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from collections import defaultdict
 from pathlib import Path
 from typing import Any
 
@@ -15,10 +14,11 @@ from loraicn.results.columns import (
     FURTHER_COLUMNS,
     KEYS,
     MAIN_COLUMNS,
-    Scalars,
     column_of_variable,
+    figures_of,
 )
 from loraicn.results.folder import Manifest, StoredRun, stored_runs
+from loraicn.results.intervals import CONFIDENCE, interval
 from loraicn.results.reader import read_scalar_file, read_vectors
 
 
@@ -43,6 +43,22 @@ def export(folder: str | Path) -> pd.DataFrame:
     }
     table.attrs = {"missing": len(runs) - len(ended), "units": units}
     return table
+
+
+def summary(results: str | Path | pd.DataFrame, confidence: float = CONFIDENCE) -> pd.DataFrame:
+    """One row for each point: the mean of each column over its repetitions, and as `COLUMN_ci`
+    half the width of the confidence interval."""
+    table = results if isinstance(results, pd.DataFrame) else export(results)
+    keys = ["config", *variables_of(table)]
+    names = [name for name in COLUMNS if name in table]
+    figures = table[names].astype(float).to_numpy()
+    rows = []
+    for _, runs in table.reset_index(drop=True).groupby(keys, dropna=False, sort=False):
+        row = {**runs.iloc[0][keys].to_dict(), "repetitions": (runs["status"] == "ok").sum()}
+        for name, values in zip(names, figures[runs.index].T, strict=True):
+            row[name], row[f"{name}_ci"] = interval(values, confidence)
+        rows.append(row)
+    return pd.DataFrame(rows)
 
 
 def scalars(folder: str | Path) -> pd.DataFrame:
@@ -91,11 +107,5 @@ def _row(run: StoredRun) -> dict[str, object]:
     row |= {column_of_variable(name): unquote(value) for name, value in run.variables.items()}
     if run.state == "failed":
         return row | {"status": "failed"}
-    values: Scalars = defaultdict(list)
-    for _, name, value in read_scalar_file(run.path).scalars():
-        values[name].append(value)
-    if "unschedulable" in values:
-        return row | {"status": "unschedulable"}
-    return (
-        row | {"status": "ok"} | {name: column.compute(values) for name, column in COLUMNS.items()}
-    )
+    figures = figures_of(run.path)
+    return row | {"status": "ok" if figures else "unschedulable"} | figures

@@ -1,8 +1,12 @@
 """Writes a table for other programs."""
 
+import importlib.util
 import re
+from pathlib import Path
 
 import pandas as pd
+
+from loraicn.errors import InputError, Location, writing
 
 _NUMBER = re.compile(r"[-+]?\.?\d[\w.+-]*")
 
@@ -28,3 +32,15 @@ def to_csv(table: pd.DataFrame) -> str:
     return table.assign(**{str(name): text for name, text in texts.items()}).to_csv(
         index=False, float_format="%.12g", lineterminator="\n"
     )
+
+
+def save(table: pd.DataFrame, path: Path) -> None:
+    if path.suffix.lower() not in (".csv", ".parquet"):
+        raise InputError("the name must end in .csv or .parquet", Location(str(path)))
+    with writing(path):
+        if path.suffix.lower() == ".csv":
+            path.write_text(to_csv(table), encoding="utf-8")
+        elif importlib.util.find_spec("pyarrow"):
+            table.to_parquet(path, index=False)
+        else:
+            raise InputError("Parquet needs pyarrow: install loraicn[parquet]")

@@ -61,6 +61,7 @@ void Transceiver::transmit(const TransmitRequest& request) {
     const auto meter = std::find_if(meters_.begin(), meters_.end(), covering(request.channel));
     if (meter != meters_.end()) meter->add(time);
     emit(airtimeSignal_, time.length());
+    if (tap_) tap_(*this, *request.frame, {time, request.channel});
     transmitEnd_.setAt(time.end);
     beginTransmission(request, time);
 }

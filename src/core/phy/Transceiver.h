@@ -27,6 +27,10 @@ public:
     /// Passes only frames for this address, broadcasts in its network, and awaited replies.
     /// Call it from connect().
     void setFilter(FilterKey filter) { filter_ = filter; }
+    /// Shows an observer every frame that this radio sends.
+    using Tap = std::function<void(const Transceiver&, const AirFrame&, Window)>;
+    void setTap(Tap tap) { tap_ = std::move(tap); }
+
     bool hasSubBandFor(Hertz channel) const;
 
     /// A frame that passes the filter has ended, and arrived whole.
@@ -61,6 +65,7 @@ private:
     const Signal tooWeakSignal_ = signal("frameTooWeak");
 
     FilterKey filter_;
+    Tap tap_;
     RadioActivity activity_;
     std::vector<AirtimeMeter> meters_;
     AirFramePtr onAir_;

@@ -13,6 +13,8 @@
 #include "embedded/Simulation.h"
 #include "embedded/python/Bindings.h"
 
+extern const char* const kSourceDigest;  // cmake/SourceDigest.cmake
+
 namespace nb = nanobind;
 using namespace nb::literals;
 
@@ -92,9 +94,15 @@ void bindModules(nb::module_& module) {
         });
 }
 
-void run(Simulation& simulation) {
+// Other threads, such as the heartbeat of a Dask worker, go on meanwhile.
+bool advance(Simulation& simulation, Time limit) {
     constexpr std::uint64_t kEventsBetweenSignalChecks = 500'000;
-    while (simulation.advance(kEventsBetweenSignalChecks))
+    const nb::gil_scoped_release released;
+    return simulation.advance(kEventsBetweenSignalChecks, limit);
+}
+
+void run(Simulation& simulation, std::optional<double> until) {
+    while (advance(simulation, until ? fromSeconds(*until) : kNever))
         if (PyErr_CheckSignals() != 0) throw nb::python_error();
     simulation.finish();
 }
@@ -105,7 +113,9 @@ void bindSimulation(nb::module_& module) {
         .def_ro("parameters", &Refusal::parameters)
         .def_ro("cause", &Refusal::cause)
         .def_ro("unschedulable", &Refusal::unschedulable);
-    nb::class_<Simulation>(module, "Simulation")
+    nb::class_<Simulation> simulation(module, "Simulation");
+    bindAir(module, simulation);
+    simulation
         .def(
             "__init__",
             [](Simulation* self, double resolution, double warmup, double limit,
@@ -124,7 +134,7 @@ void bindSimulation(nb::module_& module) {
         .def("add_module", &Simulation::addModule, "parent"_a.none(), "name"_a, kOwnedByParent)
         .def("write_vectors_to", &Simulation::writeVectorsTo)
         .def("set_up", &Simulation::setUp)
-        .def("run", run)
+        .def("run", run, "until"_a = nb::none())
         .def("scalars", &Simulation::scalars)
         .def("warnings", &Simulation::warnings)
         .def("event_count", [](Simulation& self) { return self.loop().eventCount(); });
@@ -140,4 +150,5 @@ NB_MODULE(_native, module) {  // NOLINT: the macro's own code
     bindModules(module);
     bindSimulation(module);
     bindCodecs(module);
+    module.attr("SOURCE_DIGEST") = kSourceDigest;
 }

@@ -4,6 +4,7 @@
 #include <nanobind/nanobind.h>
 
 #include "core/kernel/Bytes.h"
+#include "embedded/Simulation.h"
 
 namespace loraicn::embedded {
 
@@ -13,5 +14,6 @@ inline nanobind::bytes toPython(BytesView bytes) {
 inline BytesView fromPython(const nanobind::bytes& bytes) { return {bytes.c_str(), bytes.size()}; }
 
 void bindCodecs(nanobind::module_& module);
+void bindAir(nanobind::module_& module, nanobind::class_<Simulation>& simulation);
 
 }  // namespace loraicn::embedded

@@ -1,0 +1,24 @@
+"""Runs a command of loraicn, and measures it."""
+
+import os
+import subprocess
+import sys
+import time
+from typing import NamedTuple
+
+
+class Cost(NamedTuple):
+    cpu: float  #: User plus system seconds, of all its processes.
+    wall: float
+    megabytes: float  #: At the peak of its largest process.
+
+
+def measure(*arguments: object) -> Cost:
+    command = [sys.executable, "-m", "loraicn", *map(str, arguments)]
+    started = time.monotonic()
+    process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+    _, status, usage = os.wait4(process.pid, 0)
+    if status != 0:
+        sys.exit(f"{' '.join(command)} failed")
+    megabytes = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024) / 1e6
+    return Cost(usage.ru_utime + usage.ru_stime, time.monotonic() - started, megabytes)

@@ -1,0 +1,102 @@
+"""The commands that help before anything is run."""
+
+import math
+import textwrap
+from pathlib import Path
+from typing import Any
+
+import click
+
+import loraicn
+from loraicn import reference
+from loraicn.cli import options
+from loraicn.errors import InputError, suggest
+
+_SHORTHANDS = {
+    "nodes": "*.numNodes",
+    "traffic": "*.traffic",
+    "interest": "**.interestVia",
+    "data": "**.dataVia",
+    "indication": "**.indicationVia",
+}
+
+
+@click.command()
+@options.folder
+@click.option(
+    "--from", "study", default="templates", show_default=True, help="The shipped study to copy."
+)
+def new(folder: Path, study: str) -> None:
+    """Starts a study in DIR from a commented template."""
+    ini = loraicn.new(folder, study)
+    click.echo(f"wrote {ini}; edit it, and start it with `loraicn run`", err=True)
+
+
+@click.command()
+@click.argument("word", default="")
+@click.option("--markdown", is_flag=True, help="All parameters and statistics, as a page.")
+def params(word: str, markdown: bool) -> None:
+    """Lists the parameters; with WORD, those that mention it."""
+    if markdown:
+        click.echo(reference.markdown(), nl=False)
+        return
+    items = list(reference.parameters())
+    chosen = [each for each in items if word.lower() in " ".join(each).lower()]
+    if not chosen:
+        raise InputError(
+            f"no parameter mentions {word}{suggest(word, (each.name for each in items))}"
+        )
+    for before, item in zip([None, *chosen], chosen, strict=False):
+        if before is None or before.module != item.module:
+            click.secho(item.module, bold=True)
+        click.echo(f"  {item.name} = {item.detail}")
+        click.echo(textwrap.indent(textwrap.fill(item.meaning, 90), " " * 6))
+
+
+@click.command()
+@click.argument("ini", type=options.PATH, required=False)
+@options.config
+@options.run_filter
+@options.overrides
+@click.option("--nodes", type=click.IntRange(min=1), help="The number of nodes.")
+@click.option("--interval", type=options.duration, help="Between one node's items.")
+@click.option("--traffic", metavar="PATTERN", help="Such as pull or push.")
+@click.option("--interest", metavar="VIA", help="cap, cfp, beacon or indirect.")
+@click.option("--data", metavar="VIA", help="Likewise.")
+@click.option("--indication", metavar="VIA", help="cap or cfp.")
+def plan(
+    ini: Path | None,
+    config: str | None,
+    run_filter: str | None,
+    overrides: tuple[str, ...],
+    interval: float | None,
+    **given: Any,
+) -> None:
+    """Estimates what a star will do, without simulation."""
+    settings = {_SHORTHANDS[name]: value for name, value in given.items() if value is not None}
+    settings |= {} if interval is None else {"*.interval": f"{interval}s"}
+    settings |= {text.partition("=")[0]: text.partition("=")[2] for text in overrides}
+    figures = loraicn.plan(ini, config, filter=run_filter, settings=settings)
+    latency = figures["latency_mean"]
+    rows = {
+        "structure": "MO {multisuperframe_order}, slot {slot:.3f} s, "
+        "multi-superframe {multisuperframe:.2f} s, "
+        "beacon interval {beacon_interval:.2f} s".format_map(figures),
+        "schedule": "{slots_needed} of {slots} guaranteed slots".format_map(figures),
+        "load": ", ".join(f"{name} {100 * load:.0f} %" for name, load in figures["loads"].items()),
+        "mean latency": "none" if math.isnan(latency) else f"{latency:.2f} s",
+        "duty cycle": ", ".join(
+            f"{name} {100 * share:.2f} % of {100 * limit:g} %{' (illegal)' * (share > limit)}"
+            for name, (share, limit) in figures["duty_cycles"].items()
+        ),
+        "battery life": f"{figures['battery_days']:.0f} days",
+        "largest network": "{max_nodes} nodes; {max_nodes_legal} within the duty cycle".format_map(
+            figures
+        ),
+        "verdict": figures["problem"] or "it fits",
+    }
+    for name, text in rows.items():
+        click.echo(f"{name:17}{text}")
+
+
+COMMANDS = (new, params, plan)

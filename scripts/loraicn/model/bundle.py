@@ -1,0 +1,84 @@
+"""A study as clean text, detached from the user's files.
+
+It goes to machines that lack those files, keeps a queued job safe from later edits, and lets
+OMNeT++ read what an editor saved in another encoding.
+"""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+from loraicn import paths
+from loraicn.model.ini import GENERAL, Entry
+from loraicn.model.literals import quote, unquote
+from loraicn.model.source import read_source
+from loraicn.model.study import Request, Study
+
+
+@dataclass(frozen=True)
+class Bundle:
+    config: str
+    ini: str  #: Without includes.
+    overrides: tuple[str, ...]
+    ned: tuple[tuple[str, str], ...]  #: The user's NED files: relative path and text.
+    roots: tuple[str, ...]
+    folder: str  #: Where the ini file lies among them, which decides its package.
+    with_inet: bool
+
+    @classmethod
+    def of(cls, study: Study) -> Bundle:
+        roots = [each for each in study.ned_roots if each not in (paths.NED, paths.NED_INET)]
+
+        def moved(path: Path) -> str:
+            for number, root in enumerate(roots):
+                if path.is_relative_to(root):
+                    return str(f"ned{number}" / path.relative_to(root))
+            return ""
+
+        lines = []
+        for name, section in study.ini.sections.items():
+            lines.append(f"[{name}]" if name == GENERAL else f"[Config {name}]")
+            lines += [_line(each) for each in section.entries if each.key != "ned-path"]
+        return cls(
+            study.request.config,
+            "\n".join(lines) + "\n",
+            tuple(_line(each) for each in study.overrides if each.key != "ned-path"),
+            tuple((moved(path), read_source(path)) for path in study.library.files if moved(path)),
+            tuple(map(moved, roots)),
+            moved(study.ini.path.resolve().parent),
+            paths.NED_INET in study.ned_roots,
+        )
+
+    def unpack(self, folder: Path) -> Request:
+        ini = str(Path(self.folder, "study.ini"))
+        for name, text in (*self.ned, (ini, self.ini)):
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
+            (folder / name).write_text(text, encoding="utf-8")
+        roots = [folder / root for root in self.roots] + [paths.NED_INET] * self.with_inet
+        ned_path = f"ned-path={';'.join(map(str, roots))}"
+        return Request(folder / ini, self.config, (ned_path, *self.overrides))
+
+
+def is_clean(study: Study) -> bool:
+    """Whether OMNeT++ reads the user's files as we do."""
+    own = [path for path in study.library.files if not path.is_relative_to(paths.NED)]
+    if any(path.read_bytes() != read_source(path).encode() for path in (*study.ini.files, *own)):
+        return False
+    doubtful = re.compile(
+        r"^[ \t]+([^\s#]+\s*=|\[|include)|readFile|^include.*[\\\"']", re.MULTILINE
+    )
+    return not any(doubtful.search(read_source(path)) for path in study.ini.files)
+
+
+def _line(entry: Entry) -> str:
+    """Paths in it were relative to its own file."""
+
+    def absolute(text: str) -> str:
+        return quote(str(entry.path(unquote(text)).resolve()))
+
+    if entry.key == "load-libs":
+        return f"{entry.key}=" + re.sub(r'"[^"]*"|\S+', lambda word: absolute(word[0]), entry.value)
+    value = re.sub(r'(?<=xmldoc\()"[^"]*"', lambda name: absolute(name[0]), entry.value)
+    return f"{entry.key}={value}"

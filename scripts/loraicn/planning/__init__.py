@@ -1,0 +1,1 @@
+"""What a star network will do, by formulas instead of simulation."""

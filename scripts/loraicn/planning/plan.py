@@ -1,0 +1,221 @@
+"""Slot structure, load, latency, duty cycle and battery life of a star."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable
+from functools import cached_property
+
+from loraicn import _native
+from loraicn.model import limits
+from loraicn.planning.queues import round_trip_wait, slot_wait
+from loraicn.planning.star import Hop, Star
+
+#: CSMA-CA carries about this share of a CAP before it drops many frames: the peak throughput of
+#: non-persistent CSMA at a vulnerable time of a tenth of a frame (Kleinrock and Tobagi 1975).
+_CAP_CAPACITY = 0.5
+
+
+class Plan:
+    """A star's settings with some number of nodes. Retransmissions are not considered."""
+
+    def __init__(self, star: Star, nodes: int | None = None) -> None:
+        self.star = star
+        self.nodes = nodes or star.nodes
+        values = star.values
+        self.slots_needed = self.nodes * len(
+            {hop.is_uplink for hop in star.hops if hop.via == "cfp"}
+        )
+        self.order: int = values["multisuperframeOrder"]
+        if self.order < 0:
+            orders = range(values["superframeOrder"], values["beaconOrder"] + 1)
+            wanted = max(self.slots_needed, self.nodes)
+            self.order = next(
+                (each for each in orders if self._slots_at(each) >= wanted), orders[-1]
+            )
+        self.slots = self._slots_at(self.order)
+        self.cycle = star.length_at(self.order)
+        self._ack = star.airtime(_native.ACK_SIZE)
+
+    def _slots_at(self, order: int) -> int:
+        return int(7 * 2 ** (order - self.star.values["superframeOrder"]))
+
+    @cached_property
+    def _cap_periods(self) -> list[float]:
+        """From one CAP to the next, in beacon intervals of each kind."""
+        full, reduced = 16 * self.star.slot, self.cycle
+        return {"off": [full], "on": [reduced], "alternating": [full, reduced]}[
+            self.star.values["capReduction"]
+        ]
+
+    @property
+    def _cap_share(self) -> float:
+        return sum(8 * self.star.slot / period for period in self._cap_periods) / len(
+            self._cap_periods
+        )
+
+    def _frames(self, via: str, is_uplink: bool) -> list[Hop]:
+        return [hop for hop in self.star.hops if (hop.via, hop.is_uplink) == (via, is_uplink)]
+
+    @cached_property
+    def loads(self) -> dict[str, float]:
+        """Of each resource in use, where 1 is all that it can carry."""
+        star, values, loads = self.star, self.star.values, {}
+        if per_slot := max(len(self._frames("cfp", is_uplink)) for is_uplink in (True, False)):
+            loads["guaranteed slots"] = per_slot * self.cycle / star.interval
+        if busy := sum(
+            hop.airtime + self._ack + 20 * star.symbol for hop in star.hops if hop.via == "cap"
+        ):
+            loads["CAP"] = self.nodes * busy / star.interval / self._cap_share / _CAP_CAPACITY
+        for hop in star.hops:
+            if hop.is_broadcast:
+                names = 1 if hop.packet == "data" else self.nodes
+                room = values[
+                    "dataPerBroadcast" if hop.packet == "data" else "interestsPerBroadcast"
+                ]
+                loads["broadcast"] = names * star.beacon_interval / star.interval / room
+        if self._frames("cfp", False):
+            # By Little's law; a reply to a node waits a whole cycle, a poll about half of one.
+            stay = 0.5 if star.hops[0] in self._frames("cfp", False) else 1
+            loads["gateway's queue"] = (
+                self.nodes * stay * self.cycle / star.interval / values["gtsQueueCapacity"]
+            )
+        return loads
+
+    @property
+    def problem(self) -> str | None:
+        if any(hop.via == "cfp" and hop.airtime > self.star.slot for hop in self.star.hops):
+            return "unschedulable: a frame is longer than a slot"
+        if self.slots_needed > self.slots:
+            return f"unschedulable: {self.slots_needed} slots are needed, but {self.slots} exist"
+        full = [name for name, load in self.loads.items() if load >= 1]
+        return f"overloaded: {', '.join(full)}" if full else None
+
+    @property
+    def latency(self) -> float:
+        """The mean. Hops outside the CFP are estimated at light load."""
+        star, cycle = self.star, self.cycle
+        # A full queue at the gateway loses items, but those that pass still have a latency.
+        if self.slots_needed > self.slots or any(
+            load >= 1 for name, load in self.loads.items() if name != "gateway's queue"
+        ):
+            return math.nan
+        hops = star.hops[:1] if star.traffic == "notification" else star.hops
+        rate = cycle / star.interval
+        if len(hops) == 3 and all(hop.via == "cfp" for hop in hops):
+            return cycle * round_trip_wait(rate) + hops[-1].airtime
+        phases = self.nodes if star.traffic in ("pull", "control") else 1
+        total = 0.0
+        for before, hop in zip([None, *hops], hops, strict=False):
+            if hop.is_broadcast:
+                total += star.beacon_interval / 2 + hop.airtime
+            elif hop.via == "cap":
+                total += self._cap_wait(before) + hop.airtime
+            elif before and before.via == "cfp":
+                total += (
+                    (star.slot if hop.is_uplink else cycle - star.slot)
+                    + hop.airtime
+                    - before.airtime
+                )
+            elif star.traffic == "multicast":
+                total += cycle / 2 + hop.airtime
+            else:
+                total += (
+                    cycle * slot_wait(rate * len(self._frames("cfp", hop.is_uplink)), phases)
+                    + hop.airtime
+                )
+        return total
+
+    def _cap_wait(self, before: Hop | None) -> float:
+        star, periods = self.star, self._cap_periods
+        access = (
+            20 * (1 + 2 ** star.values["minBackoffExponent"]) / 2 + star.values["cadSymbols"]
+        ) * star.symbol
+        gaps = [(period - 8 * star.slot, period) for period in periods]
+        if before is None or before.is_broadcast:
+            return float(access + sum(gap**2 / 2 / period for gap, period in gaps) / len(gaps))
+        if before.via == "cfp":
+            return float(access + sum(gap / 2 for gap, _ in gaps) / len(gaps))
+        return float(access)
+
+    @cached_property
+    def duty_cycles(self) -> dict[str, tuple[float, float]]:
+        """The mean share of time on air and its limit, by station and channel."""
+        star, found = self.star, {}
+        for station, count, is_uplink in (("gateway", self.nodes, False), ("node", 1, True)):
+            common = sum(hop.airtime for hop in self._frames("cap", is_uplink))
+            common += self._ack * len(self._frames("cap", not is_uplink))
+            shares = {
+                "commonChannel": count * common / star.interval
+                + (0 if is_uplink else self._beacon / star.beacon_interval),
+                "gtsChannel": count
+                * sum(hop.airtime for hop in self._frames("cfp", is_uplink))
+                / star.interval,
+            }
+            for name, share in shares.items():
+                channel = star.values[name]
+                if share:
+                    found[f"{station} on {channel:g} MHz"] = share, star.limit_at(channel)
+        return found
+
+    @property
+    def _beacon(self) -> float:
+        return self.star.airtime(
+            127 if any(hop.is_broadcast for hop in self.star.hops) else _native.BEACON_OVERHEAD
+        )
+
+    @property
+    def is_legal(self) -> bool:
+        return all(share <= limit for share, limit in self.duty_cycles.values())
+
+    @property
+    def battery_days(self) -> float:
+        star, values = self.star, self.star.values
+        sending = sum(
+            share for name, (share, _) in self.duty_cycles.items() if name.startswith("node")
+        )
+        listening = min(star.slot, values["slotWindow"] + self._beacon) / star.beacon_interval
+        if received := self._frames("cfp", False):
+            listening += min(
+                star.slot / self.cycle,
+                values["slotWindow"] / self.cycle + received[0].airtime / star.interval,
+            )
+        if self._frames("cap", False):
+            listening += self._cap_share
+        else:
+            exchange = (values["cadSymbols"] + values["ackWaitSymbols"]) * star.symbol
+            listening += exchange * len(self._frames("cap", True)) / star.interval
+        asleep = 1 - sending - listening if values["sleeps"] else 0
+        milliwatts = (
+            sending * values["sendPower"]
+            + asleep * values["sleepPower"]
+            + (1 - sending - asleep) * values["listenPower"]
+        )
+        return float(
+            values["batteryCapacity"] * values["batteryVoltage"] / (milliwatts or math.nan) / 24
+        )
+
+
+def largest(star: Star, accept: Callable[[Plan], bool]) -> int:
+    """The most nodes up to which every size is accepted."""
+    sizes = range(1, limits.VECTOR_SIZE + 1)
+    return next((nodes - 1 for nodes in sizes if not accept(Plan(star, nodes))), sizes[-1])
+
+
+def figures_of(star: Star) -> dict[str, object]:
+    plan = Plan(star)
+    return {
+        "problem": plan.problem,
+        "multisuperframe_order": plan.order,
+        "slot": star.slot,
+        "multisuperframe": plan.cycle,
+        "beacon_interval": star.beacon_interval,
+        "slots_needed": plan.slots_needed,
+        "slots": plan.slots,
+        "loads": plan.loads,
+        "latency_mean": plan.latency,
+        "duty_cycles": plan.duty_cycles,
+        "battery_days": plan.battery_days,
+        "max_nodes": largest(star, lambda each: not each.problem),
+        "max_nodes_legal": largest(star, lambda each: not each.problem and each.is_legal),
+    }

@@ -1,0 +1,103 @@
+"""The settings of a star that matter to a plan, read from its modules."""
+
+from __future__ import annotations
+
+import math
+import re
+from typing import Any, NamedTuple
+
+from loraicn import _native
+from loraicn.engines.embedded import Simulation
+from loraicn.errors import InputError
+from loraicn.model.network import Network
+
+_FLOWS = {
+    "pull": (("interest", False), ("data", True)),
+    "control": (("interest", False), ("data", True)),
+    "push": (("data", True),),
+    "indication": (("indication", True), ("interest", False), ("data", True)),
+    "fetch": (("interest", True), ("data", False)),
+    "multicast": (("interest", True), ("data", False)),
+    "notification": (("interest", True), ("data", False)),
+}
+
+
+class Hop(NamedTuple):
+    """One frame of an item."""
+
+    packet: str
+    is_uplink: bool
+    via: str
+    airtime: float
+
+    @property
+    def is_broadcast(self) -> bool:
+        return self.via in ("beacon", "indirect")
+
+
+class Star:
+    def __init__(self, network: Network) -> None:
+        root = network.root
+        if root.type.name != "loraicn.networks.Star" or root.values["traffic"] not in _FLOWS:
+            raise InputError(
+                "a plan needs the network loraicn.networks.Star, with a traffic pattern"
+            )
+        Simulation(network).set_up()
+        #: The parameters of the network and of one node; the gateway's fill the gaps.
+        self.values: dict[str, Any] = {}
+        for module in (
+            *root.child("gateway").walk(),
+            *root.child("node[0]").walk(),
+            root.child("pan"),
+            root,
+        ):
+            self.values |= module.values
+        values = self.values
+        self.traffic: str = values["traffic"]
+        self.nodes: int = values["numNodes"]
+        self.interval: float = values["interval"]
+        self.symbol: float = (
+            values["symbolDuration"] or 2 ** values["spreadingFactor"] / values["bandwidth"] / 1e3
+        )
+        self.slot: float = 60 * 2 ** values["superframeOrder"] * self.symbol
+        self.beacon_interval = self.length_at(values["beaconOrder"])
+        self.hops = [
+            Hop(
+                packet,
+                is_uplink,
+                values[f"{packet}Via"],
+                self.airtime(_native.DATA_OVERHEAD + self._size(packet)),
+            )
+            for packet, is_uplink in _FLOWS[self.traffic]
+        ]
+
+    def length_at(self, order: int) -> float:
+        return float(16 * self.slot * 2 ** (order - self.values["superframeOrder"]))
+
+    def airtime(self, size: int) -> float:
+        values = self.values
+        bandwidth, coding = round(values["bandwidth"] * 1e3), int(values["codingRate"][-1])
+        return _native.airtime(
+            values["spreadingFactor"], bandwidth, coding, values["preambleSymbols"], size
+        )
+
+    def limit_at(self, megahertz: float) -> float:
+        """The legal share of airtime."""
+        for low, high, percent in re.findall(
+            r"([\d.]+)-([\d.]+)\s*MHz\s+([\d.]+)", self.values["subBands"]
+        ):
+            if float(low) <= megahertz < float(high):
+                return float(percent) / 100
+        return 1
+
+    def _size(self, packet: str) -> int:
+        name, payload = "/001/seq=0", self.values["payloadSize"]
+        if self.traffic in ("notification", "control"):
+            name = f"/000{name}/32=note/" if self.traffic == "notification" else f"{name}/32=do/"
+            name, payload = name + "x" * payload, 4
+        if packet == "data":
+            return len(_native.encode_data(name, bytes(payload)))
+        lifetime = (
+            self.values.get("interestLifetime", math.inf) if packet == "interest" else math.inf
+        )
+        return len(_native.encode_interest(name, 0, lifetime))

@@ -1,0 +1,88 @@
+"""The frames of one run, by slot and channel."""
+
+from __future__ import annotations
+
+import math
+from pathlib import Path
+
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.patches import Patch
+
+from loraicn._native import AirRecord, Superframes
+from loraicn.engines.embedded import Simulation
+from loraicn.errors import InputError
+from loraicn.model.network import Network
+from loraicn.plots import style
+
+_KINDS = {"Interest": 0, "Data": 2, "Beacon": 3, "ACK": 6, "Indication": 4}
+_PERIODS = {"beacon slot": "#F3E1EB", "CAP": "#FCF3D9", "GTS": "#E8F1F7"}
+_MAX_ROWS = 32
+
+
+def draw_timeline(
+    network: Network, start: float, duration: float, output: str | Path | None
+) -> Figure:
+    """A row is one superframe, with a lane for each channel."""
+    simulation = Simulation(network)
+    simulation.require_set_up()
+    frames: list[AirRecord] = []
+    structure = simulation.native.superframes()
+    row_length = 16 * structure.slot if structure else 8.0
+    rows = range(int(start / row_length), math.ceil((start + duration) / row_length))
+    if not 0 < len(rows) <= _MAX_ROWS:
+        raise InputError(
+            f"the duration must be above 0 s and at most {(_MAX_ROWS - 1) * row_length:.0f} s"
+        )
+    begin = rows[0] * row_length
+    simulation.native.tap(lambda frame: frames.append(frame) if frame.end > begin else None)
+    simulation.native.run(rows.stop * row_length)
+    if not frames:
+        raise InputError("no frame is on the air in that time")
+    channels = sorted({frame.channel for frame in frames})
+    kinds = dict(_KINDS)
+    with style.styled():
+        figure, panels = style.panels(len(rows), 10, 0.3 + 0.32 * len(channels), per_row=1)
+        for axes, row in zip(panels, rows, strict=True):
+            left = row * row_length
+            if structure:
+                _draw_slots(axes, structure, row)
+            for frame in frames:
+                if frame.end <= left or frame.start >= left + row_length:
+                    continue
+                colour = style.colour(kinds.setdefault(frame.label.split()[0], 1))
+                lane = channels.index(frame.channel)
+                axes.barh(
+                    lane - 0.15, frame.end - frame.start, 0.45, frame.start, color=colour, alpha=0.8
+                )
+                if frame.address is not None and frame.label != "ACK":
+                    axes.text(
+                        (frame.start + frame.end) / 2,
+                        lane + 0.1,
+                        str(frame.address),
+                        ha="center",
+                        va="bottom",
+                        fontsize=6,
+                        clip_on=True,
+                    )
+            axes.set(xlim=(left, left + row_length), ylim=(-0.5, len(channels) - 0.4))
+            axes.set_yticks(range(len(channels)), [f"{each / 1e6:g} MHz" for each in channels])
+            axes.tick_params(labelsize=7)
+        panels[-1].set_xlabel("seconds; a number is the sender's address")
+        seen = {frame.label.split()[0] for frame in frames}
+        marks = {
+            kind: Patch(color=style.colour(look)) for kind, look in kinds.items() if kind in seen
+        }
+        style.legend(
+            figure,
+            marks | {name: Patch(color=fill) for name, fill in _PERIODS.items() if structure},
+        )
+    return style.save(figure, output)
+
+
+def _draw_slots(axes: Axes, structure: Superframes, superframe: int) -> None:
+    for slot in range(16):
+        in_cap = slot < 9 and structure.has_cap(superframe)
+        period = "beacon slot" if slot == 0 else "CAP" if in_cap else "GTS"
+        start = (16 * superframe + slot) * structure.slot
+        axes.axvspan(start, start + structure.slot, facecolor=_PERIODS[period], edgecolor="white")
