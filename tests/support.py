@@ -58,3 +58,13 @@ def frames_of(ini):
 
     Simulation(network_of(ini), note).run()
     return frames
+
+
+def air_of(ini):
+    """The same with channels and bytes."""
+    records = []
+    simulation = Simulation(network_of(ini))
+    simulation.require_set_up()
+    simulation.native.tap(records.append)
+    simulation.native.run()
+    return records

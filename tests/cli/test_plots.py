@@ -27,7 +27,8 @@ def test_heatmap(sweep):
     assert [label.get_text() for label in cfp.get_xticklabels()] == ["30s", "1min", "0.5h"]
     assert [label.get_text() for label in cfp.get_yticklabels()] == ["14", "60"]
 
-    cells = {text.get_position(): float(text.get_text()) for text in cfp.texts}
+    means = (text for text in cfp.texts if text.get_text()[0] != "±")
+    cells = {tuple(map(round, text.get_position())): float(text.get_text()) for text in means}
     expected = sweep.query(
         "data == 'cfp' and nodes == 14 and interval == '0.5h'"
     ).latency_mean.mean()

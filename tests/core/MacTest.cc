@@ -58,8 +58,9 @@ TEST(Superframes, HasThePublishedTimes) {
 /// Walks slot by slot, which the code under test never does.
 void checkAgainstTicking(const Superframes& superframes) {
     const std::vector<int> slots{2, superframes.gtsCount() - 1};
-    const StationPlan plan(superframes, 1, 2,
-                           {.beacons = true, .cap = true, .receiveSlots = slots});
+    const int beaconSlot = superframes.superframesPerBeacon() / 2;
+    const StationPlan plan(superframes, {.common = 1, .firstGts = 2},
+                           {beaconSlot, true, {{slots[0]}, {slots[1]}}});
     const int perMulti = 16 << (superframes.multisuperframeOrder - superframes.superframeOrder);
     const int perBeacon = 16 << (superframes.beaconOrder - superframes.superframeOrder);
     Time listened{};
@@ -72,7 +73,7 @@ void checkAgainstTicking(const Superframes& superframes) {
         if (slot % perMulti == 0) gts = 0;
         const bool receives = slot % 16 > 8 && std::count(slots.begin(), slots.end(), gts++) > 0;
         Hertz channel = receives ? 2 : kNoChannel;
-        if (cap || slot % perBeacon == 0) channel = 1;
+        if (cap || slot % perBeacon == 16 * beaconSlot) channel = 1;
 
         const Time time = (superframes.slot() * slot) + 1ms;
         ASSERT_EQ(plan.windowAt(time).channel, channel) << slot;

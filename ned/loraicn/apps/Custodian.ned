@@ -13,4 +13,7 @@ simple Custodian extends Consumer like IApp
     parameters:
         @component(Custodian);
         string destination;  // the collector's prefix
+        interestLifetime = default(4s);
+        retransmissions = default(3);
+        retransmitAfter = default(1s);
 }

@@ -55,6 +55,6 @@ simple Ledger extends Component
         @statistic[lostExpired](title="lost: the Interest expired before the Data came"; record=last);
         @statistic[lostPitFull](title="lost: a PIT was full"; record=last);
         @statistic[lostRefused](title="lost: the gateway refused it, from an unregistered node or under a foreign prefix"; record=last);
-        @statistic[lostLinkLoss](title="lost: on a wire"; record=last);
-        @statistic[lostLinkDown](title="lost: a link was down"; record=last);
+        @statistic[lostLinkLoss](title="lost: at random, on a wire or in the air"; record=last);
+        @statistic[lostLinkDown](title="lost: a wire or a station was down, or a node not associated"; record=last);
 }

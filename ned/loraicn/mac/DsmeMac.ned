@@ -2,24 +2,24 @@
 
 package loraicn.mac;
 
-import loraicn.base.ItemHandler;
+import loraicn.contracts.IMac;
 
 //
-// An IEEE 802.15.4 DSME MAC that starts associated with a ~Pan. The station with address 0 is the
-// coordinator and sends the beacons. A node sleeps except for beacons, its receive slot, its own
-// transactions, an announced broadcast, and the CAP if the gateway sends to it there.
+// An IEEE 802.15.4 DSME MAC in a ~Pan. Gateways send the beacons. A node sleeps except for its
+// gateway's beacons, its receive slots, its own transactions, an announced broadcast, and the CAP
+// if the gateway sends to it there.
 //
 // In the CAP a frame backs off for 1 to 2^BE periods of 20 symbols, counted only while the frame
 // and its acknowledgement would still fit, and goes out if one CAD finds the channel clear.
 // Unicast frames are acknowledged after 12 symbols. In a GTS one frame goes out at the start of
-// the slot, unacknowledged. A full queue drops the new frame.
+// the slot. A frame for which there is no GTS takes the CAP. A full queue drops the new frame.
 //
-simple DsmeMac extends ItemHandler
+// The parameters from `maxMissedBeacons` on matter only if the Pan's `formation` is "dynamic".
+//
+simple DsmeMac extends Mac like IMac
 {
     parameters:
         @component(DsmeMac);
-        @display("i=block/rxtx");
-        int address;  // short address
         int minBackoffExponent = default(3);  // macMinBE
         int maxBackoffExponent = default(5);  // macMaxBE
         int maxBackoffs = default(4);  // further back-offs after a busy channel, before the frame is dropped
@@ -28,23 +28,36 @@ simple DsmeMac extends ItemHandler
         int ackWaitSymbols = default(54);  // from the end of a frame; stretched if an ACK takes longer
         int capQueueCapacity = default(8);  // frames, the one in service included
         int gtsQueueCapacity = default(22);  // frames, for all neighbours together
-        string dutyCycle @enum("report") = default("report");  // the radio measures airtime against the limits, and nothing holds a frame back
-        string panModule = default("^.^.pan");  // path of the ~Pan
-        string radioModule = default("^.radio");  // path of the radio below
+        bool gtsAck = default(false);  // acknowledge frames in a GTS too, and retry them in the next
+
+        int maxMissedBeacons = default(4);  // in a row, after which a node scans again
+        double clockDrift = default(0);  // of a node's clock, in ppm
+        double guardTime @unit(s) = default(40ms);  // a node whose clock is off by more has lost synchronisation
+        double joinJitter @unit(s) = default(60s);  // a request to join is delayed at random by up to this, and by twice as much after each failure
+        double announceInterval @unit(s) = default(30min);  // a node repeats the notify of each cell at least this often; after three silent intervals the cell expires
+        int maxCells = default(1);  // per direction; above 1, their number follows the traffic
+        int gtsExpiry = default(7);  // multi-superframes over which that traffic is measured, and missing ACKs in a row after which a cell is exchanged
 
         @signal[capQueueLength](type=double);
         @signal[gtsQueueLength](type=double);
         @signal[channelBusy](type=double);
-        @signal[frameRetried](type=double);
         @signal[duplicateFrame](type=double);
+        @signal[associatedAt](type=double);
+        @signal[readyAt](type=double);
+        @signal[syncLost](type=double);
+        @signal[cells](type=double);
+        @signal[cellReleased](type=double);
+        @signal[cellExpired](type=double);
+        @signal[duplicateCell](type=double);
         @statistic[capQueueLength](title="frames that wait for the CAP"; record=timeavg,max,vector?; interpolationmode=sample-hold);
         @statistic[gtsQueueLength](title="frames that wait for a GTS"; record=timeavg,max,vector?; interpolationmode=sample-hold);
         @statistic[channelBusy](title="assessments that found the channel busy"; record=count);
-        @statistic[frameRetried](title="retries for want of an acknowledgement"; record=count);
         @statistic[duplicateFrame](title="repeated frames that were filtered out"; record=count);
-    gates:
-        input upperLayerIn;
-        output upperLayerOut;
-        input lowerLayerIn;
-        output lowerLayerOut;
+        @statistic[associatedAt](title="when a node became associated"; unit=s; record=count);
+        @statistic[readyAt](title="when a node that had joined had all its cells"; unit=s; record=min);
+        @statistic[syncLost](title="losses of synchronisation"; record=count);
+        @statistic[cells](title="a node's negotiated cells at the end"; record=last);
+        @statistic[cellReleased](title="cells that a node gave back"; record=count);
+        @statistic[cellExpired](title="cells that a gateway took back from a silent node"; record=count);
+        @statistic[duplicateCell](title="own cells that a gateway heard another link announce"; record=count);
 }

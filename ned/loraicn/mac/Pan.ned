@@ -5,13 +5,15 @@ package loraicn.mac;
 import loraicn.base.Component;
 
 //
-// What the stations of one DSME network share after association: the time structure, the
-// channels and a static schedule.
+// What the stations of one DSME network share: the time structure, the channels and, unless the
+// network forms itself, the schedule. Several gateways share one clock and the CAP, and have a
+// beacon slot each.
 //
 // A slot lasts 60 x 2^SO symbols. A superframe is one beacon slot, 8 slots of contention access
 // period (CAP) and 7 guaranteed time slots (GTS). A multi-superframe is 2^(MO-SO) superframes and
 // a beacon interval 2^(BO-SO). Each node gets one GTS per multi-superframe for each direction that
-// uses the contention-free period (CFP); with two, it receives right before it transmits.
+// uses the contention-free period (CFP), in neighbouring slots. The static schedule gives each
+// demodulator of each gateway a channel of its own.
 //
 // If the schedule does not fit, the run ends at once with the status `unschedulable`.
 //
@@ -24,9 +26,16 @@ simple Pan extends Component
         int multisuperframeOrder = default(-1);  // MO; -1 picks the smallest that holds the schedule, counting at least one slot per node
         int beaconOrder = default(7);  // BO
         string capReduction @enum("off","on","alternating") = default("off");  // on: only the first superframe of a multi-superframe has a CAP; alternating: on in every second beacon interval
+        bool useExtraSlots = default(false);  // with capReduction "on", the CAPs that it removes become GTS, as in the standard
+        string formation @enum("static","dynamic") = default("static");  // nodes start associated and scheduled, or scan, associate and negotiate their cells
+        string slotOrder @enum("receiveFirst","transmitFirst") = default("receiveFirst");  // of a node's two slots; transmitFirst spares a node that fetches a whole multi-superframe
+        string schedule = default("");  // CSV with the columns sender, receiver, slot and channel, usually readFile("schedule.csv"); empty to have one built
+        int firstBeaconSlot = default(0);  // the superframe of the first gateway's beacon
         double symbolDuration @unit(s) = default(0s);  // the MAC's symbol; 0 s takes the gateway's LoRa symbol
         double commonChannel @unit(MHz) = default(869.525MHz);  // for beacons and the CAP
         double gtsChannel @unit(MHz) = default(865.5MHz);  // for guaranteed slots
+        int numGtsChannels = default(1);  // from gtsChannel up, 200 kHz apart
+        string channelDiversity @enum("adaptation","hopping") = default("adaptation");  // a cell stays on the channel that it was given, or goes through all
         int panId = default(35);  // tells this network's frames from those of others
 
         @signal[multisuperframeOrder](type=double);

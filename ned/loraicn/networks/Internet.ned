@@ -5,8 +5,8 @@ package loraicn.networks;
 import loraicn.base.Ledger;
 import loraicn.contracts.IMedium;
 import loraicn.icn.Wire;
-import loraicn.stations.Host;
 import loraicn.stations.Router;
+import loraicn.stations.Server;
 
 //
 // A host, a line of routers, and LoRa networks on the last router: the system of Kietzmann 2023,
@@ -27,12 +27,9 @@ network Internet
         double siteSpacing @unit(m) = default(10km);  // between gateways, in a row
 
         **.startTime = default(this.startTime);
-        host.numApps = default(traffic == "indication" || traffic == "peer" || traffic == "none" ? 0 : 1);
-        host.app[0].typename = default(traffic == "pull" || traffic == "control" ? "Requester" : traffic == "push" ? "Collector" : "Producer");
-        host.app[0].prefix = default("/h");
-        host.app[0].prefixes = default("/n{0.." + string(numSites - 1) + "}/{001.." + string(numNodes) + "}");
-        host.app[0].interval = default(this.interval);
-        host.app[0].purpose = default(traffic == "control" ? "control" : "retrieval");
+        host.traffic = default(this.traffic);
+        host.interval = default(this.interval);
+        host.prefixes = default("/n{0.." + string(numSites - 1) + "}/{001.." + string(numNodes) + "}");
     submodules:
         ledger: Ledger {
             @display("p=60,40;is=s");
@@ -41,7 +38,7 @@ network Internet
         medium: <default("BorMedium")> like IMedium {
             @display("p=160,40;is=s");
         }
-        host: Host {
+        host: Server {
             @display("p=60,200");
         }
         core[numRouters]: Wire {

@@ -29,11 +29,9 @@ module Site
         *.networkPrefix = default(this.networkPrefix);
         *.registration = default(true);
         gateway.isServer = default(false);
-        gateway.forwarder.cacheCapacity = default(1000);
+
         gateway.convergence.announcedPrefix = default(this.networkPrefix);
-        gateway.app.interestLifetime = default(traffic == "push" ? 4s : inf s);
-        gateway.app.retransmissions = default(traffic == "push" ? 3 : 0);
-        gateway.app.retransmitAfter = default(traffic == "push" ? 1s : 125.83s);
+
     gates:
         inout wire[];
     submodules:

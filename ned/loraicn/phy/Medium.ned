@@ -22,6 +22,7 @@ simple Medium extends Component like IMedium
         double pathLossExponent;  // the loss grows by ten times this per decade
         double shadowing @unit(dB);  // standard deviation around the mean loss
         string captureMatrix @enum("flora","goursaud","none") = default("flora");  // margins needed to survive an overlap: FLoRa's (1 dB at the same SF), ns-3's after Goursaud (6 dB), or no capture and orthogonal SFs
+        double frameLoss = default(0);  // the chance that a receiver loses a frame which would otherwise arrive
         int lockSymbols = default(5);  // a receiver needs only this many last preamble symbols undisturbed (Bor et al.)
 }
 

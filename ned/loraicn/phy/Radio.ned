@@ -14,6 +14,9 @@ simple Radio extends Transceiver
         double sensitivity @unit(dBm) = default(nan dBm);  // nan: an SX1276's, -123 dBm at SF7 and 125 kHz
         double x @unit(m) = default(nan m);  // nan: as the placement says
         double y @unit(m) = default(nan m);  // nan: as the placement says
+        double velocityX @unit(mps) = default(0mps);  // it moves in a straight line from the start
+        double velocityY @unit(mps) = default(0mps);  // likewise
+        double travelTime @unit(s) = default(inf s);  // and then stands still
         int place = default(0);  // which of the placement's positions to take
         string placementModule = default("^.^.placement");  // path of an ~IPlacement
         string mediumModule = default("<root>.medium");  // path of the ~Medium

@@ -20,6 +20,7 @@ simple Transceiver extends ItemHandler
         string codingRate @enum("4/5","4/6","4/7","4/8") = default("4/5");  // share of useful bits
         int preambleSymbols = default(8);  // without the 4.25 symbols of the sync word
         double transmitPower @unit(dBm) = default(14dBm);  // radiated power
+        int demodulators = default(1);  // frames that it can receive at once, on different channels
         string subBands = default("863-865MHz 0.1%, 865-868MHz 1%, 868-868.6MHz 1%, 868.7-869.2MHz 0.1%, 869.4-869.65MHz 10%, 869.7-870MHz 1%");  // airtime limits per hour; the default is EU868 as in LoRaMac-node
 
         @signal[airtime](type=double);

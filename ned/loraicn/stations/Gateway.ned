@@ -9,5 +9,5 @@ module Gateway extends Station
 {
     parameters:
         @display("i=device/antennatower");
-        address = 0;
+        address = default(0);
 }

@@ -38,6 +38,24 @@ module Host
 }
 
 //
+// A ~Host at the other end of the nodes' traffic, under the prefix `/h`.
+//
+module Server extends Host
+{
+    parameters:
+        string traffic;  // see ~Stack
+        double interval @unit(s);  // mean time between one node's items
+        string prefixes;  // of the nodes that it polls or controls
+
+        numApps = default(traffic == "indication" || traffic == "peer" || traffic == "none" ? 0 : 1);
+        app[0].typename = default(traffic == "pull" || traffic == "control" ? "Requester" : traffic == "push" ? "Collector" : "Producer");
+        app[0].prefix = default("/h");
+        app[0].prefixes = default(this.prefixes);
+        app[0].interval = default(this.interval);
+        app[0].purpose = default(traffic == "control" ? "control" : "retrieval");
+}
+
+//
 // A caching forwarder on the ICN Internet. As CCN-lite does, it aggregates a retransmission that
 // meets a pending Interest.
 //

@@ -5,6 +5,7 @@ package loraicn.stations;
 import loraicn.apps.Producer;
 import loraicn.contracts.IApp;
 import loraicn.contracts.IConvergence;
+import loraicn.faults.PowerSwitch;
 import loraicn.icn.Forwarder;
 import loraicn.mapping.FaceMapping;
 
@@ -30,7 +31,7 @@ module Stack
     parameters:
         @networkNode;
         int address;  // short MAC address, and place in the placement
-        bool isGateway = default(address == 0);  // or else a node
+        bool isGateway = address == 0 || address > 65000;  // or else a node
         string networkPrefix = default("");  // what the names of all its stations start with
         string stationName = default((address < 10 ? "/00" : address < 100 ? "/0" : "/") + string(address));  // what follows that
         string prefix = default(networkPrefix + stationName);  // the names that lie at this station
@@ -40,6 +41,7 @@ module Stack
         bool isServer = default(true);  // whether a gateway is the other end of its nodes' traffic
         string serverPrefix = default(networkPrefix + "/000");  // the other end's
         bool registration = default(false);  // whether there is a convergence layer; without one, the gateway knows every node's prefix from the start
+        string outages = default("");  // when its power is off, such as "1h..1.5h"; see ~PowerSwitch
         int numExtraApps = default(0);  // beside the application of the traffic pattern
 
         app.linkModule = default("^.mapping");
@@ -74,9 +76,14 @@ module Stack
         extraApp[numExtraApps]: <> like IApp {
             @display("p=250,50,row,80");
         }
+        power: PowerSwitch if outages != "" {
+            @display("p=280,140");
+            offTimes = parent.outages;
+        }
         forwarder: Forwarder {
             @display("p=150,140");
             pitLifetime = default(parent.isServer ? inf s : 4s);
+            cacheCapacity = default(parent.isServer ? 100 : 1000);
             acceptUnsolicited = default(parent.traffic == "push" && !(parent.registration && parent.isGateway));
         }
         convergence: <default(isGateway ? "GatewayConvergence" : "NodeConvergence")> like IConvergence if registration {

@@ -3,24 +3,28 @@
 package loraicn.stations;
 
 import loraicn.contracts.IDevice;
-import loraicn.mac.DsmeMac;
+import loraicn.contracts.IMac;
 import loraicn.phy.Radio;
 
 //
-// A ~Stack on a DSME MAC and a simulated LoRa radio.
+// A ~Stack on a MAC and a simulated LoRa radio.
 //
 module Station extends Stack
 {
     parameters:
         @display("bgb=380,470");
+        string linkLayer @enum("dsme","aloha","lorawan") = default("dsme");  // the MAC, or a baseline to compare with
+
+        mac.pollInterval = default(traffic == "pull" || traffic == "control" ? this.interval : inf s);
     submodules:
-        mac: DsmeMac {
+        mac: <default(linkLayer == "dsme" ? "DsmeMac" : linkLayer == "aloha" ? "AlohaMac" : isGateway ? "LoRaWanGateway" : "LoRaWanDevice")> like IMac {
             @display("p=150,320");
             address = parent.address;
         }
         radio: Radio {
             @display("p=150,410");
             place = default(parent.address);
+            demodulators = default(parent.linkLayer == "lorawan" && parent.isGateway ? 8 : 1);
         }
         device: <default("Lrwan1Device")> like IDevice if !isGateway {
             @display("p=50,410");

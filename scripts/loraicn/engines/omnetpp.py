@@ -93,6 +93,7 @@ class OmnetppEngine:
             *("-r", ",".join(str(run.number) for run in runs)),
             "--output-scalar-file=./${runnumber}.sca",
             "--output-vector-file=./${runnumber}.vec",
+            "--output-scalar-precision=17",
             "--runnumber-width=0",
             "--cmdenv-express-mode=true",
             "--cmdenv-redirect-output=false",

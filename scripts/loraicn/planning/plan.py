@@ -112,8 +112,9 @@ class Plan:
             elif hop.via == "cap":
                 total += self._cap_wait(before) + hop.airtime
             elif before and before.via == "cfp":
+                follows = hop.is_uplink == (star.values["slotOrder"] == "receiveFirst")
                 total += (
-                    (star.slot if hop.is_uplink else cycle - star.slot)
+                    (self._pair_gap if follows else cycle - self._pair_gap)
                     + hop.airtime
                     - before.airtime
                 )
@@ -125,6 +126,11 @@ class Plan:
                     + hop.airtime
                 )
         return total
+
+    @property
+    def _pair_gap(self) -> float:
+        """From a node's first slot to its second. Every seventh pair has a CAP in between."""
+        return self.star.slot * (1 + 9 * ((self.nodes + 3) // 7) / self.nodes)
 
     def _cap_wait(self, before: Hop | None) -> float:
         star, periods = self.star, self._cap_periods

@@ -43,6 +43,14 @@ class Star:
                 "a plan needs the network loraicn.networks.Star, with a traffic pattern"
             )
         Simulation(network).set_up()
+        gateway, pan = root.child("gateway"), root.child("pan").values
+        if (
+            (gateway.values["linkLayer"], gateway.child("radio").values["demodulators"])
+            != ("dsme", 1)
+            or pan["schedule"]
+            or pan["useExtraSlots"]
+        ):
+            raise InputError("a plan needs DSME with one demodulator and the ordinary schedule")
         #: The parameters of the network and of one node; the gateway's fill the gaps.
         self.values: dict[str, Any] = {}
         for module in (

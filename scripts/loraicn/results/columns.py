@@ -110,6 +110,10 @@ FURTHER_COLUMNS = {
     ),
     "pit_max": Column("fullest PIT", "", _over(max, "pitSize:max"), is_count=True),
     "packets_refused": _count("packets refused by gateways", "packetRefused:count"),
+    "duty_cycle_wait": Column(
+        "wait for the duty cycle, per item", "s", _ratio("dutyCycleWait:sum", "created:count")
+    ),
+    "formation_time": Column("time until the last node is ready", "s", _over(max, "readyAt:min")),
     "wakeups": Column("wake-ups per node", "", _over(fmean, "wakeUps:last")),
     "power_mean": Column("mean power of a node", "mW", _over(fmean, "meanPower:last")),
     "battery_days": Column(

@@ -16,6 +16,9 @@ public:
     using Convergence::Convergence;
 
     void start() override;
+    void setPower(bool /*on*/) override {
+        while (!registrations_.empty()) unregister(registrations_.begin()->first);
+    }
     void finish() override;
     bool busy() const override { return !retrievals_.empty(); }
     std::string label() const override { return text(registrations_.size(), " registered"); }

@@ -56,7 +56,7 @@ private:
     }
 
     void settle(Time untilNext) {
-        if (timeout_.running() || failures_ > 0) mapping().mac().stayAwake(false);
+        mapping().mac().stayAwake(false);
         timeout_.cancel();
         next_.setAfter(untilNext);
     }

@@ -4,6 +4,8 @@
 #include <iomanip>
 #include <sstream>
 
+#include "core/icn/Tlv.h"
+
 namespace loraicn {
 namespace {
 
@@ -15,6 +17,14 @@ constexpr double kLongestWait = 1e7;
 const Name& registrationPrefix() {
     static const Name kPrefix = Name::fromUri("/reg");
     return kPrefix;
+}
+
+std::size_t applicationSizeOf(const Packet& packet) {
+    if (const auto* data = std::get_if<Data>(&packet)) return data->content.size();
+    for (const std::string_view keyword : {kNotificationKeyword, kControlKeyword})
+        if (const auto rest = nameOf(packet).afterKeyword(keyword); rest && !rest->isRoot())
+            return tlv::Reader(rest->wire()).element().value.size();
+    return 1;
 }
 
 Data makeAck(Name name) { return {std::move(name), Bytes("ACK") + '\0'}; }

@@ -19,6 +19,10 @@ inline constexpr std::string_view kControlKeyword = "do";
 /// `/reg/prefix` registers `/prefix` at the gateway.
 const Name& registrationPrefix();
 
+/// The bytes that an application without names would send: a reading, a command, or one byte
+/// that asks for a reading.
+std::size_t applicationSizeOf(const Packet& packet);
+
 Data makeAck(Name name);
 /// Tells a consumer to ask again after a delay. The content is "WAIT+32" or "WAIT+7.250", and NUL.
 Data makeWait(Name name, Time delay);

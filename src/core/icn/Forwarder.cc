@@ -17,13 +17,21 @@ Forwarder::Forwarder(Host& host)
 
 void Forwarder::receive(Port port, MessagePtr message) {
     if (const auto* packet = message->as<FaceMessage>())
-        onPacket(port, *packet);
+        on_ ? onPacket(port, *packet) : drop(packet->item, Loss::LinkDown);
     else if (auto* route = message->as<RouteMessage>())
         routing_.onAdvert(port, std::move(route->advert));
     else if (const auto* link = message->as<LinkMessage>())
         routing_.onLink(port, link->traits);
     else
         Component::receive(port, std::move(message));
+}
+
+void Forwarder::setPower(bool on) {
+    on_ = on;
+    while (pit_.size() > 0)
+        for (const Pit::InRecord& record : release(pit_.oldest()))
+            drop(record.item, Loss::LinkDown);
+    store_ = {store_.capacity(), makeReplacement(parameters(), rng())};
 }
 
 void Forwarder::onPacket(Port port, const FaceMessage& message) {

@@ -18,6 +18,7 @@ public:
     explicit Forwarder(Host& host);
 
     void receive(Port port, MessagePtr message) override;
+    void setPower(bool on) override;
     void finish() override;
     void visitHeldItems(const ItemVisitor& visit) const override { pit_.visitTimedItems(visit); }
     bool busy() const override { return pit_.hasTimedEntries(); }
@@ -72,6 +73,7 @@ private:
     Pit pit_{host(), [this](const Name& name) { onExpiry(name); },
              [this](const Name& name) { onRetransmissionDue(name); }};
     ContentStore store_;
+    bool on_ = true;
     std::vector<std::uint32_t> relayedNonces_;  ///< The latest ones, oldest first.
 };
 

@@ -33,6 +33,8 @@ public:
         throw std::logic_error(
             text(path(), " cannot handle \"", message->label(), "\": check the connections"));
     }
+    /// The station's power goes off, which loses volatile state, or comes back.
+    virtual void setPower(bool /*on*/) {}
     /// Emits the results that are known only at the end.
     virtual void finish() {}
 

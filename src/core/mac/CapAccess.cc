@@ -9,20 +9,19 @@ namespace loraicn {
 namespace {
 
 constexpr int kUnitBackoffPeriod = 20;  // aUnitBackoffPeriod, in symbols
-constexpr int kTurnaroundTime = 12;     // aTurnaroundTime, in symbols
 
 }  // namespace
 
-CapAccess::CapAccess(Host& host, MacContext& mac)
+CapAccess::CapAccess(Host& host, Mac& mac, const Acknowledger& acknowledger)
     : host_(host),
       mac_(mac),
+      acknowledger_(acknowledger),
       capacity_(Parameters(host).integer("capQueueCapacity", 1)),
       maxBackoffExponent_(Parameters(host).integer("maxBackoffExponent", 0, 16)),
       minBackoffExponent_(Parameters(host).integer("minBackoffExponent", 0, 16)),
       maxBackoffs_(Parameters(host).integer("maxBackoffs", 0, 255)),
       maxRetries_(Parameters(host).integer("maxFrameRetries", 0, 255)),
-      cadSymbols_(Parameters(host).integer("cadSymbols", 1, 20)),
-      ackWaitSymbols_(Parameters(host).integer("ackWaitSymbols")) {
+      cadSymbols_(Parameters(host).integer("cadSymbols", 1, 20)) {
     if (minBackoffExponent_ > maxBackoffExponent_)
         throw ParameterError({"minBackoffExponent", "maxBackoffExponent"},
                              "minBackoffExponent must not exceed maxBackoffExponent");
@@ -63,7 +62,7 @@ void CapAccess::backOff() {
     const int exponent = std::min(minBackoffExponent_ + backoffs_, maxBackoffExponent_);
     const auto periods = static_cast<int>(1 + host_.rng().below(1U << exponent));
     state_ = State::Backoff;
-    timer_.setAt(countDown(mac_.symbols(periods * kUnitBackoffPeriod)));
+    timer_.setAt(countDown(symbols(periods * kUnitBackoffPeriod)));
 }
 
 // The back-off runs only inside a CAP, and only while the whole transaction would still fit.
@@ -80,18 +79,15 @@ Time CapAccess::countDown(Time backoff) const {
 }
 
 Time CapAccess::transactionTime(std::size_t frameSize, bool acknowledged) const {
-    return mac_.symbols(cadSymbols_) + mac_.airtime(frameSize) +
-           (acknowledged ? ackWait() : Time{0});
-}
-
-Time CapAccess::ackWait() const {
-    return std::max(mac_.symbols(ackWaitSymbols_),
-                    mac_.symbols(kTurnaroundTime + 1) + mac_.airtime(MacFrame::kAckSize));
+    return symbols(cadSymbols_) + mac_.airtime(frameSize) +
+           (acknowledged ? acknowledger_.ackWait() : Time{0});
 }
 
 void CapAccess::onTimer() {
     if (state_ == State::Backoff)
         sense();
+    else if (state_ == State::Throttled)
+        backOff();
     else if (queue_.front()->ackRequest)
         onNoAck();
     else
@@ -99,18 +95,30 @@ void CapAccess::onTimer() {
 }
 
 void CapAccess::sense() {
+    const Time clear = mac_.clearFrom(mac_.pan().commonChannel(), queue_.front()->size());
+    if (clear == kNever) {
+        mac_.discard(*queue_.front(), Loss::TooLarge);
+        finishFrame();
+        return;
+    }
+    if (clear > host_.now()) {
+        mac_.noteDutyCycleWait(clear - host_.now());
+        state_ = State::Throttled;
+        timer_.setAt(clear);
+        return;
+    }
     state_ = State::Cad;
-    mac_.toRadio(
-        std::make_unique<CadRequest>(mac_.pan().commonChannel(), mac_.symbols(cadSymbols_)));
+    mac_.toRadio(std::make_unique<CadRequest>(mac_.pan().commonChannel(), symbols(cadSymbols_)));
 }
 
 void CapAccess::onCadResult(bool busy) {
-    if (busy || owesAck()) {
+    if (state_ != State::Cad) return;
+    if (busy || acknowledger_.owesAck()) {
         onChannelBusy();
         return;
     }
     const MacFramePtr& frame = queue_.front();
-    const Time wait = frame->ackRequest ? ackWait() : Time{0};
+    const Time wait = frame->ackRequest ? acknowledger_.ackWait() : Time{0};
     state_ = State::Sending;
     mac_.toRadio(std::make_unique<TransmitRequest>(frame, mac_.pan().commonChannel(), wait));
     timer_.setAfter(mac_.airtime(frame->size()) + wait);
@@ -149,26 +157,11 @@ void CapAccess::finishFrame() {
     if (!queue_.empty()) beginFrame();
 }
 
-bool CapAccess::accept(const MacFramePtr& frame) {
-    if (!frame->ackRequest) return true;
-    if (!owesAck()) {
-        ackSequence_ = frame->sequence;
-        turnaround_.setAfter(mac_.symbols(kTurnaroundTime));
-        ackEnd_ = turnaround_.due() + mac_.airtime(MacFrame::kAckSize);
-    }
-    // The sequence number alone would mistake one new frame in 256 for a repeat.
-    const MacFramePtr last = std::exchange(lastAccepted_[frame->source], frame);
-    const bool repeat =
-        last && last->sequence == frame->sequence && last->encode() == frame->encode();
-    if (repeat) host_.emit(duplicateSignal_, 1);
-    return !repeat;
-}
-
-void CapAccess::sendAck() {
-    auto ack = std::make_shared<MacFrame>();
-    ack->type = MacFrame::Type::Ack;
-    ack->sequence = ackSequence_;
-    mac_.toRadio(std::make_unique<TransmitRequest>(std::move(ack), mac_.pan().commonChannel()));
+void CapAccess::clear() {
+    for (; !queue_.empty(); queue_.pop_front()) mac_.discard(*queue_.front(), Loss::LinkDown);
+    host_.emit(lengthSignal_, 0);
+    state_ = State::Idle;
+    timer_.cancel();
 }
 
 }  // namespace loraicn

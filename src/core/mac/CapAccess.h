@@ -3,18 +3,17 @@
 
 #include <cstdint>
 #include <deque>
-#include <unordered_map>
 
 #include "core/kernel/Parameters.h"
 #include "core/kernel/Timer.h"
-#include "core/mac/MacContext.h"
+#include "core/mac/Acknowledger.h"
 
 namespace loraicn {
 
 /// The contention access period: CSMA-CA with CAD, acknowledgements and retries.
 class CapAccess {
 public:
-    CapAccess(Host& host, MacContext& mac);
+    CapAccess(Host& host, Mac& mac, const Acknowledger& acknowledger);
 
     void enqueue(MacFramePtr frame);
     /// Sends the frame ahead of those that wait, even if the queue is full.
@@ -22,15 +21,15 @@ public:
 
     void onCadResult(bool busy);
     void onAck(const MacFrame& ack);
-    /// Acknowledges a frame that asks for it. False if it repeats the sender's last one.
-    bool accept(const MacFramePtr& frame);
+    /// Drops every frame.
+    void clear();
 
     /// The time from the start of the CAD to the end of the wait for an acknowledgement.
     Time transactionTime(std::size_t frameSize, bool acknowledged) const;
     const std::deque<MacFramePtr>& queue() const { return queue_; }
 
 private:
-    enum class State : std::uint8_t { Idle, Backoff, Cad, Sending };
+    enum class State : std::uint8_t { Idle, Backoff, Throttled, Cad, Sending };
 
     void onQueued();
     void beginFrame();
@@ -42,34 +41,27 @@ private:
     void onChannelBusy();
     void onNoAck();
     void finishFrame();
-    void sendAck();
-    Time ackWait() const;
-    bool owesAck() const { return host_.now() < ackEnd_; }
+    Time symbols(int count) const { return mac_.pan().superframes().symbol * count; }
 
     Host& host_;
-    MacContext& mac_;
+    Mac& mac_;
+    const Acknowledger& acknowledger_;
     const std::size_t capacity_;
     const int maxBackoffExponent_;
     const int minBackoffExponent_;
     const int maxBackoffs_;
     const int maxRetries_;
     const int cadSymbols_;
-    const int ackWaitSymbols_;
+
     const Signal lengthSignal_ = host_.signal("capQueueLength");
     const Signal busySignal_ = host_.signal("channelBusy");
     const Signal retrySignal_ = host_.signal("frameRetried");
-    const Signal duplicateSignal_ = host_.signal("duplicateFrame");
 
     std::deque<MacFramePtr> queue_;  ///< The front frame is in service.
     State state_ = State::Idle;
     int backoffs_ = 0;
     int retries_ = 0;
     Timer timer_{host_, "CSMA-CA", [this] { onTimer(); }};
-
-    std::unordered_map<Address, MacFramePtr> lastAccepted_;
-    std::uint8_t ackSequence_ = 0;
-    Time ackEnd_{};
-    Timer turnaround_{host_, "ACK turnaround", [this] { sendAck(); }};
 };
 
 }  // namespace loraicn

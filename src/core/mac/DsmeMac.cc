@@ -1,89 +1,31 @@
 // SPDX-License-Identifier: MIT
 #include "core/mac/DsmeMac.h"
 
+#include <algorithm>
+
 #include "core/kernel/Registry.h"
+#include "core/mac/formation/GatewayFormation.h"
 
 namespace loraicn {
 
 LORAICN_COMPONENT(DsmeMac);
 
-namespace {
-
-/// How many symbols ahead a beacon is put together: openDSME's pre-event shift on LoRa.
-constexpr int kBeaconLead = 40;
-
-std::size_t frameSize(std::size_t payloadSize, Access access) {
-    return payloadSize +
-           (access == Access::Beacon ? MacFrame::kBeaconOverhead : MacFrame::kDataOverhead);
-}
-
-}  // namespace
-
-DsmeMac::DsmeMac(Host& host)
-    : ItemHandler(host),
-      address_(static_cast<Address>(parameters().integer("address", 0, kNoAddress - 1))) {
-    parameters().choice<bool>("dutyCycle", {{"report", true}});
-}
-
-void DsmeMac::connect() {
-    ItemHandler::connect();
-    pan_ = &peer<Pan>("panModule");
-    radio_ = &peer<Transceiver>("radioModule");
-    radio_->setFilter({pan_->id(), address_});
-    if (isCoordinator()) pan_->setCoordinator(*radio_);
-}
-
-void DsmeMac::provide(const LinkNeeds& needs) {
-    needs_ = needs;
-    if (!isCoordinator()) peer<Pan>("panModule").associate({address_, needs});
-}
-
-void DsmeMac::start() {
-    duties_.beacons = !isCoordinator();
-    for (int gts = 0; gts < std::ssize(pan_->schedule()); ++gts) {
-        const Link link = pan_->schedule()[gts];
-        if (link.receiver == address_) duties_.receiveSlots.push_back(gts);
-        if (link.sender == address_) gts_.addSlot(link.receiver, gts);
-    }
-    stayAwake(false);
-    if (isCoordinator()) {
-        requireFit(0, Access::Beacon, {});
-        beacon_.setAt(now());
-    }
-}
-
-void DsmeMac::stayAwake(bool awake) {
-    duties_.cap = awake || isCoordinator() || needs_.listenInCap;
-    send<PlanRequest>(lower_,
-                      std::make_shared<StationPlan>(pan_->superframes(), pan_->commonChannel(),
-                                                    pan_->gtsChannel(), duties_));
-}
-
-Time DsmeMac::expectedArrival(Address from, Address to, Access access, Time ready,
-                              std::size_t turns) const {
-    const Superframes& frames = pan_->superframes();
-    if (access == Access::Beacon || access == Access::Indirect) {
-        const Time interval = frames.beaconInterval();
-        const Time beacon = interval * (((ready + symbols(kBeaconLead)) / interval) + 1 + turns);
-        return access == Access::Beacon ? beacon + frames.slot() : frames.capFrom(beacon).end;
-    }
-    const auto& schedule = pan_->schedule();
-    const auto link = std::find_if(schedule.begin(), schedule.end(), [&](Link each) {
-        return each.sender == from && each.receiver == to;
-    });
-    if (access == Access::Cap || link == schedule.end())
-        return frames.capFrom(ready + frames.slot()).end;
-    if (from == address_) turns += gts_.lengthTo(to);
-    return frames.gtsStartFrom(ready, static_cast<int>(link - schedule.begin())) +
-           (cycle() * turns) + frames.slot();
+std::size_t DsmeMac::frameSize(std::size_t payloadSize, Access access) const {
+    if (access != Access::Beacon) return payloadSize + MacFrame::kDataOverhead;
+    const bool dynamic = pan().formsItself();
+    const int lastSlot = dynamic ? pan().beaconSlots() - 1 : pan().beaconSlotOf(address());
+    return payloadSize + MacFrame::kBeaconOverhead + (lastSlot / 8) +
+           (dynamic ? 2 * GatewayFormation::kMaxPending : 0);
 }
 
 bool DsmeMac::fits(std::size_t payloadSize, Access access) const {
     const std::size_t size = frameSize(payloadSize, access);
     if (size > MacFrame::kMaxSize) return false;
+    if (access == Access::Cfp && gtsAck_)
+        return airtime(size) + acknowledger_.ackWait() < pan().superframes().slot();
     if (access == Access::Cfp || access == Access::Beacon)
-        return airtime(size) <= pan_->superframes().slot();
-    return cap_.transactionTime(size, access == Access::Cap) < pan_->superframes().capLength();
+        return airtime(size) <= pan().superframes().slot();
+    return cap_.transactionTime(size, access == Access::Cap) < pan().superframes().capLength();
 }
 
 std::size_t DsmeMac::capacity(Access access) const {
@@ -96,23 +38,39 @@ void DsmeMac::requireFit(std::size_t payloadSize, Access access,
                          std::vector<std::string> culprits) const {
     if (fits(payloadSize, access)) return;
     const std::size_t size = frameSize(payloadSize, access);
-    if (size > MacFrame::kMaxSize)
-        throw ParameterError(std::move(culprits),
-                             text("the frame would be ", size, " bytes, but IEEE 802.15.4 allows ",
-                                  MacFrame::kMaxSize));
-    culprits.insert(culprits.begin(), pan_->path() + ".superframeOrder");
-    culprits.push_back(radio_->path() + ".spreadingFactor");
-    culprits.push_back(pan_->path() + ".symbolDuration");
+    requireFrameSize(size, MacFrame::kMaxSize, "IEEE 802.15.4", culprits);
+    culprits.insert(culprits.begin(), pan().path() + ".superframeOrder");
+    culprits.push_back(radio().path() + ".spreadingFactor");
+    culprits.push_back(pan().path() + ".symbolDuration");
     throw Unschedulable(
         std::move(culprits),
         text("a frame of ", size, " bytes takes ", airtime(size), ", too long for slots of ",
-             pan_->superframes().slot(), "; raise superframeOrder"));
+             pan().superframes().slot(), "; raise superframeOrder"));
+}
+
+Time DsmeMac::expectedArrival(Address from, Address to, Access access, Time ready,
+                              std::size_t turns) const {
+    const Superframes& frames = pan().superframes();
+    if (access == Access::Beacon || access == Access::Indirect) {
+        const Time beacon = frames.beaconStartFrom(ready + beaconLead(), beaconSlot_) +
+                            (frames.beaconInterval() * turns);
+        return access == Access::Beacon ? beacon + frames.slot() : frames.capFrom(beacon).end;
+    }
+    std::vector<Time> starts;
+    for (const Link& link : links_)
+        if (access == Access::Cfp && link.sender == from && link.receiver == to)
+            starts.push_back(frames.gtsStartFrom(ready, link.cell.gts));
+    if (starts.empty()) return frames.capFrom(ready + frames.slot()).end;
+    std::sort(starts.begin(), starts.end());
+    if (from == address()) turns += gts_.lengthTo(to);
+    return starts[turns % starts.size()] + (cycle() * (turns / starts.size())) + frames.slot();
 }
 
 void DsmeMac::receive(Port port, MessagePtr message) {
     if (auto* reception = message->as<Reception>()) {
         if (auto frame = std::dynamic_pointer_cast<const MacFrame>(std::move(reception->frame)))
-            onFrame(std::move(frame));
+            on_ ? onFrame(std::move(frame), reception->power)
+                : drop(*frame, Loss::LinkDown, address());
     } else if (const auto* cad = message->as<CadResult>()) {
         cap_.onCadResult(cad->busy);
     } else if (auto* request = message->as<DataRequest>()) {
@@ -126,18 +84,20 @@ std::shared_ptr<MacFrame> DsmeMac::makeFrame(PayloadPtr payload, Address destina
                                              std::uint8_t& sequence) const {
     auto frame = std::make_shared<MacFrame>();
     frame->sequence = sequence++;
-    frame->panId = pan_->id();
-    frame->source = address_;
+    frame->panId = pan().id();
+    frame->source = address();
     frame->destination = destination;
     frame->payload = std::move(payload);
     return frame;
 }
 
 void DsmeMac::onDataRequest(DataRequest& request) {
-    const Access access = request.access == Access::Cfp && !gts_.hasSlotTo(request.destination)
-                              ? Access::Cap
-                              : request.access;
-    if (!fits(request.payload->size(), access)) {
+    const Address to = request.destination;
+    const Access access =
+        request.access == Access::Cfp && !gts_.hasCellTo(to) ? Access::Cap : request.access;
+    if (!on_ || !(leads() ? to == kBroadcast || formation_->serves(to) : associated_)) {
+        drop(*request.payload, Loss::LinkDown);
+    } else if (!fits(request.payload->size(), access)) {
         drop(*request.payload, Loss::TooLarge);
     } else if (access == Access::Beacon) {
         beaconPayload_ = std::move(request.payload);
@@ -145,8 +105,8 @@ void DsmeMac::onDataRequest(DataRequest& request) {
         indirectPayload_ = std::move(request.payload);
     } else {
         log("queues ", *request.payload, access == Access::Cap ? " for the CAP" : " for its GTS");
-        auto frame = makeFrame(std::move(request.payload), request.destination, dataSequence_);
-        frame->ackRequest = access == Access::Cap && request.destination != kBroadcast;
+        auto frame = makeFrame(std::move(request.payload), to, dataSequence_);
+        frame->ackRequest = access == Access::Cap ? to != kBroadcast : gtsAck_;
         if (access == Access::Cap)
             cap_.enqueue(std::move(frame));
         else
@@ -154,24 +114,66 @@ void DsmeMac::onDataRequest(DataRequest& request) {
     }
 }
 
-void DsmeMac::onFrame(MacFramePtr frame) {
+void DsmeMac::sendCommand(Address destination, const Command& command) {
+    auto frame = makeFrame(std::make_shared<Command>(command), destination, dataSequence_);
+    frame->type = MacFrame::Type::Command;
+    frame->ackRequest = destination != kBroadcast;
+    cap_.enqueue(std::move(frame));
+}
+
+void DsmeMac::onFrame(MacFramePtr frame, double power) {
     if (frame->type == MacFrame::Type::Ack) {
         cap_.onAck(*frame);
+        gts_.onAck(*frame);
         return;
     }
+    const bool fromOwnGateway = frame->source == gateway_;
     if (frame->type == MacFrame::Type::Beacon) {
-        awaitsBroadcast_ = frame->framePending;
-        if (awaitsBroadcast_) wakeForBroadcast_.setAt(pan_->superframes().capFrom(now()).start);
-    } else if (awaitsBroadcast_ && frame->destination == kBroadcast &&
-               frame->source == kCoordinator) {
+        formation_->onBeacon(*frame, power);
+        if (fromOwnGateway) onBeacon(*frame);
+    } else if (awaitsBroadcast_ && fromOwnGateway && frame->destination == kBroadcast &&
+               frame->type == MacFrame::Type::Data) {
         awaitsBroadcast_ = false;
         send<ListenRequest>(lower_, kNoChannel, now());
     }
-    if (frame->payload && cap_.accept(frame)) send<DataIndication>(upper_, std::move(frame));
+    if (!frame->payload || !acknowledger_.accept(frame, noteArrival(*frame))) return;
+    if (frame->type == MacFrame::Type::Command)
+        formation_->onCommand(frame->source, dynamic_cast<const Command&>(*frame->payload));
+    else if (frame->destination != kBroadcast || fromOwnGateway || !isGateway(frame->source))
+        send<DataIndication>(upper_, std::move(frame));
+}
+
+/// Returns the channel for an acknowledgement: none, if the sender has used a cell that is not its
+/// own.
+Hertz DsmeMac::noteArrival(const MacFrame& frame) {
+    if (!gtsAck_ && !pan().formsItself()) return pan().commonChannel();
+    const Superframes& superframes = pan().superframes();
+    const std::int64_t slot = (now() - Time{1}) / superframes.slot();
+    for (const Link& link : links_) {
+        if (link.sender != frame.source ||
+            superframes.positionOf(link.cell.gts) != slot % superframes.slotsPerMulti())
+            continue;
+        const Hertz channel = pan().channels().frequencyOf(link.cell.channel, slot, superframes);
+        formation_->onGtsFrame(link, false);
+        return channel;
+    }
+    return superframes.capFrom(now() - Time{1}).start < now() ? pan().commonChannel() : kNoChannel;
+}
+
+void DsmeMac::onBeacon(const MacFrame& beacon) {
+    const Superframes& superframes = pan().superframes();
+    const auto& pending = beacon.descriptor.pending;
+    const bool called = std::count(pending.begin(), pending.end(), address()) > 0;
+    awaitsBroadcast_ = beacon.framePending && !called;
+    if (beacon.framePending || called) wakeForCap_.setAt(superframes.capFrom(now()).start);
+    const auto offset = static_cast<std::uint8_t>(
+        beacon.sequence - (beacon.descriptor.timestamp / superframes.beaconInterval()));
+    if (std::exchange(sequenceOffset_, offset).value_or(offset) != offset)
+        formation_->onGatewayRestart();
 }
 
 void DsmeMac::sendBeacon() {
-    const Superframes& superframes = pan_->superframes();
+    const Superframes& superframes = pan().superframes();
     auto beacon = makeFrame(std::exchange(beaconPayload_, {}), kBroadcast, beaconSequence_);
     beacon->type = MacFrame::Type::Beacon;
     beacon->framePending = indirectPayload_ != nullptr;
@@ -179,14 +181,22 @@ void DsmeMac::sendBeacon() {
                           .superframeOrder = superframes.superframeOrder,
                           .multisuperframeOrder = superframes.multisuperframeOrder,
                           .capReduction = superframes.reduced(now() / superframes.beaconInterval()),
-                          .timestamp = now()};
-    send<TransmitRequest>(lower_, std::move(beacon), pan_->commonChannel());
+                          .timestamp = now(),
+                          .hops = pan().channels().hops,
+                          .beaconSlot = beaconSlot_,
+                          .takenBeaconSlots = std::uint64_t{1} << beaconSlot_};
+    formation_->completeBeacon(beacon->descriptor);
+    if (mayTransmit(pan().commonChannel(), beacon->size(), true)) {
+        send<TransmitRequest>(lower_, std::move(beacon), pan().commonChannel());
+    } else {
+        noteDutyCycleSkip();
+        drop(*beacon, Loss::LinkDown);
+    }
     if (indirectPayload_)
         cap_.enqueueFirst(
             makeFrame(std::exchange(indirectPayload_, {}), kBroadcast, dataSequence_));
-
     beacon_.setAfter(superframes.beaconInterval());
-    if (needs_.beaconNotices) beaconNotice_.setAt(beacon_.due() - symbols(kBeaconLead));
+    if (needs().beaconNotices) beaconNotice_.setAt(beacon_.due() - beaconLead());
 }
 
 void DsmeMac::visitHeldItems(const ItemVisitor& visit) const {
@@ -201,6 +211,7 @@ void DsmeMac::describe(Fields& fields) const {
         fields.group(text("to ", frame.destination), frame.label(),
                      [&] { frame.describe(fields); });
     };
+    if (!leads()) fields.add("gateway", associated_ ? text(gateway_) : "none");
     fields.group("CAP queue", text(cap_.queue().size(), " frames"), [&] {
         for (const MacFramePtr& frame : cap_.queue()) show(*frame);
     });

@@ -1,82 +1,100 @@
 // SPDX-License-Identifier: MIT
 #pragma once
 
-#include <array>
-
-#include "core/items/ItemHandler.h"
 #include "core/mac/CapAccess.h"
 #include "core/mac/GtsAccess.h"
-#include "core/mac/MacService.h"
 #include "core/mac/StationPlan.h"
+#include "core/mac/formation/Formation.h"
 
 namespace loraicn {
 
-/// An IEEE 802.15.4 DSME MAC that starts associated. It frames payloads, hands them to the CAP or
-/// a GTS, and sends or follows the beacons.
-class DsmeMac : public ItemHandler, public MacService, private MacContext {
+/// An IEEE 802.15.4 DSME MAC. It frames payloads, hands them to the CAP or a GTS, and sends or
+/// follows the beacons. Its Formation decides with whom, and in which cells.
+class DsmeMac : public FormingMac {
 public:
-    explicit DsmeMac(Host& host);
+    using FormingMac::FormingMac;
 
-    Address address() const override { return address_; }
-    void provide(const LinkNeeds& needs) override;
-    const std::vector<Member>& nodes() const override { return pan_->nodes(); }
+    Address firstGateway() const override {
+        return pan().formsItself() ? kNoAddress : Mac::firstGateway();
+    }
+    void provide(const LinkNeeds& needs) override { join(needs, true); }
     std::size_t capacity(Access access) const override;
     void requireFit(std::size_t payloadSize, Access access,
                     std::vector<std::string> culprits) const override;
-
-    Time cycle() const override { return pan_->superframes().multisuperframe(); }
+    Time cycle() const override { return pan().superframes().multisuperframe(); }
     Time expectedArrival(Address from, Address to, Access access, Time ready,
                          std::size_t turns) const override;
     void stayAwake(bool awake) override;
+    std::size_t queueLength() const override { return cap_.queue().size() + gts_.length(); }
 
-    std::size_t queueLength() const { return cap_.queue().size() + gts_.length(); }
+    const std::vector<Link>& links() const override { return links_; }
+    void addLink(const Link& link) override;
+    void removeLink(const Link& link) override;
+    void follow(Address gateway, int beaconSlot) override;
+    void setAssociated(bool associated) override;
+    void lead(int beaconSlot) override;
+    void sendCommand(Address destination, const Command& command) override;
+    void listenInCap(bool listens) override;
 
-    void connect() override;
     void start() override;
+    void setPower(bool on) override;
     void receive(Port port, MessagePtr message) override;
+    void finish() override { formation_->finish(); }
     void visitHeldItems(const ItemVisitor& visit) const override;
-    std::string label() const override { return text(queueLength(), " queued"); }
     void describe(Fields& fields) const override;
 
 private:
-    const Pan& pan() const override { return *pan_; }
-    Time airtime(std::size_t frameSize) const override {
-        return radio_->modulation().airtime(frameSize);
-    }
-    void toRadio(MessagePtr request) override { host().send(lower_, std::move(request)); }
-    void discard(const MacFrame& frame, Loss cause) override { drop(frame, cause); }
+    /// How many symbols ahead a beacon is put together: openDSME's pre-event shift on LoRa.
+    static constexpr int kBeaconLead = 40;
 
-    bool isCoordinator() const { return address_ == kCoordinator; }
+    bool leads() const { return isGateway(address()); }
+    Time beaconLead() const { return pan().superframes().symbol * kBeaconLead; }
+    std::size_t frameSize(std::size_t payloadSize, Access access) const;
     bool fits(std::size_t payloadSize, Access access) const;
     std::shared_ptr<MacFrame> makeFrame(PayloadPtr payload, Address destination,
                                         std::uint8_t& sequence) const;
+    void updatePlan();
+    void dropLinks();
+
     void onDataRequest(DataRequest& request);
-    void onFrame(MacFramePtr frame);
+    void onFrame(MacFramePtr frame, double power);
+    void onBeacon(const MacFrame& beacon);
+    Hertz noteArrival(const MacFrame& frame);
     void sendBeacon();
 
-    const Address address_;
-    const Port upper_ = port("upperLayer");
-    const Port lower_ = port("lowerLayer");
-    Pan* pan_ = nullptr;
-    Transceiver* radio_ = nullptr;
-    LinkNeeds needs_;
-    StationPlan::Duties duties_;
-
+    const bool gtsAck_ = parameters().flag("gtsAck");
     // Both sequence numbers start at random, as the standard asks.
     std::uint8_t dataSequence_ = static_cast<std::uint8_t>(rng().next());
     std::uint8_t beaconSequence_ = static_cast<std::uint8_t>(rng().next());
-    CapAccess cap_{host(), *this};
-    GtsAccess gts_{host(), *this};
+
+    Acknowledger acknowledger_{host(), *this};
+    CapAccess cap_{host(), *this, acknowledger_};
+    GtsAccess gts_{host(), *this, acknowledger_, [this](const Link& link, bool unanswered) {
+                       formation_->onGtsFrame(link, unanswered);
+                   }};
+    std::unique_ptr<Formation> formation_;
+
+    bool started_ = false;
+    bool on_ = true;
+    bool associated_ = false;
+    bool upperStaysAwake_ = false;
+    bool formationListens_ = false;
+    Address gateway_ = kNoAddress;
+    int beaconSlot_ = StationPlan::kNoBeacon;
+    std::vector<Link> links_;
 
     PayloadPtr beaconPayload_;
     PayloadPtr indirectPayload_;
     Timer beacon_{host(), "beacon", [this] { sendBeacon(); }};
     Timer beaconNotice_{host(), "beacon notice", [this] { send<BeaconNotice>(upper_); }};
-    Timer wakeForBroadcast_{host(), "wake for broadcast", [this] {
-                                send<ListenRequest>(lower_, pan_->commonChannel(),
-                                                    pan_->superframes().capFrom(now()).end);
-                            }};
+    Timer wakeForCap_{host(), "wake for the CAP", [this] {
+                          send<ListenRequest>(lower_, pan().commonChannel(),
+                                              pan().superframes().capFrom(now()).end);
+                      }};
     bool awaitsBroadcast_ = false;
+    /// The gateway's beacon sequence number less the count of beacon intervals. A restart changes
+    /// it.
+    std::optional<std::uint8_t> sequenceOffset_;
 };
 
 }  // namespace loraicn

@@ -5,23 +5,28 @@
 #include <map>
 
 #include "core/kernel/Deadlines.h"
-#include "core/mac/MacContext.h"
+#include "core/mac/Acknowledger.h"
 
 namespace loraicn {
 
-/// The contention-free period: one unacknowledged frame at the start of each own slot.
-/// Neighbours have a queue each, and share one capacity.
+/// The contention-free period: one frame at the start of each own cell. Neighbours have a queue
+/// each, and share one capacity.
 class GtsAccess {
 public:
-    GtsAccess(Host& host, MacContext& mac);
+    /// Hears of each frame sent, and whether an acknowledgement that it asked for stayed away.
+    using Observer = std::function<void(const Link&, bool unanswered)>;
 
-    void addSlot(Address neighbour, int gts) { lanes_[neighbour].gts = gts; }
-    bool hasSlotTo(Address neighbour) const { return lanes_.contains(neighbour); }
+    GtsAccess(Host& host, Mac& mac, const Acknowledger& acknowledger, Observer observer);
+
+    void add(const Link& link);
+    /// With its last cell, a neighbour's frames are dropped.
+    void remove(const Link& link);
+    bool hasCellTo(Address neighbour) const { return lanes_.contains(neighbour); }
     void enqueue(MacFramePtr frame);
+    void onAck(const MacFrame& ack);
 
     std::size_t lengthTo(Address neighbour) const { return lanes_.at(neighbour).queue.size(); }
     std::size_t length() const { return length_; }
-
     template <class Visit>
     void visitFrames(const Visit& visit) const {
         for (const auto& [neighbour, lane] : lanes_)
@@ -30,22 +35,33 @@ public:
 
 private:
     struct Lane {
-        int gts = 0;
-        Time freeFrom{};  ///< Just after the last slot that was used.
+        std::vector<Cell> cells;
         std::deque<MacFramePtr> queue;
+        Time freeFrom{};          ///< Just after the last slot that was tried.
+        Time heldSince = kNever;  ///< When the duty cycle first held the front frame back.
+        int retries = 0;
+        Deadlines<Link>::Handle nextSlot;
     };
 
-    void awaitSlot(Lane& lane);
-    void onSlot(Lane& lane);
+    void awaitSlot(Address neighbour, Lane& lane);
+    void onSlot(const Link& link);
+    void conclude(const Link& link, bool unanswered);
+    void pop(Lane& lane);
 
     Host& host_;
-    MacContext& mac_;
+    Mac& mac_;
+    const Acknowledger& acknowledger_;
+    const Observer observer_;
     const std::size_t capacity_;
+    const int maxRetries_;
     const Signal lengthSignal_ = host_.signal("gtsQueueLength");
+    const Signal retrySignal_ = host_.signal("frameRetried");
 
     std::map<Address, Lane> lanes_;
     std::size_t length_ = 0;
-    Deadlines<Lane*> slots_{host_, "GTS", [this](Lane* lane) { onSlot(*lane); }};
+    Deadlines<Link> slots_{host_, "GTS", [this](const Link& link) { onSlot(link); }};
+    Link inService_;
+    Timer ackTimeout_{host_, "GTS ACK", [this] { conclude(inService_, true); }};
 };
 
 }  // namespace loraicn

@@ -14,16 +14,21 @@ constexpr unsigned kShortSource = 2U << 14;
 void appendDescriptor(Bytes& out, const PanDescriptor& pan, std::uint8_t sequence) {
     constexpr unsigned kFinalCapSlot = 8U << 8;
     constexpr unsigned kPanCoordinator = 1U << 14;
+    constexpr unsigned kHopping = 1U << 4;
     constexpr unsigned kCapReduction = 1U << 6;
     appendLittleEndian(
         out, pan.beaconOrder | (pan.superframeOrder << 4) | kFinalCapSlot | kPanCoordinator, 2);
-    appendLittleEndian(out, 0, 1);  // no pending addresses
-    appendLittleEndian(out, pan.multisuperframeOrder | (pan.capReduction ? kCapReduction : 0), 1);
+    appendLittleEndian(out, pan.pending.size(), 1);
+    for (const Address address : pan.pending) appendLittleEndian(out, address, 2);
+    appendLittleEndian(out,
+                       pan.multisuperframeOrder | (pan.hops ? kHopping : 0) |
+                           (pan.capReduction ? kCapReduction : 0),
+                       1);
     appendBigEndian(out, pan.timestamp / std::chrono::microseconds{1}, 6);
     appendLittleEndian(out, 0, 2);  // timestamp offset
-    appendLittleEndian(out, 0, 2);  // beacon slot index
-    appendLittleEndian(out, 1, 2);  // length of the beacon bitmap, cut after its last set bit
-    appendLittleEndian(out, 1, 1);
+    appendLittleEndian(out, pan.beaconSlot, 2);
+    appendLittleEndian(out, pan.bitmapSize(), 2);  // it is cut after its last set bit
+    appendLittleEndian(out, pan.takenBeaconSlots, pan.bitmapSize());
     appendLittleEndian(out, 0, 1);  // hopping sequence id
     appendLittleEndian(out, sequence, 1);
     appendLittleEndian(out, 0, 2);  // channel offset
@@ -43,7 +48,7 @@ std::uint16_t frameCheckSequence(BytesView bytes) {
 
 std::size_t MacFrame::size() const {
     if (type == Type::Ack) return kAckSize;
-    return (type == Type::Beacon ? kBeaconOverhead : kDataOverhead) +
+    return (type == Type::Beacon ? kBeaconOverhead + descriptor.extraSize() : kDataOverhead) +
            (payload ? payload->size() : 0);
 }
 

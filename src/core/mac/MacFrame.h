@@ -1,9 +1,10 @@
 // SPDX-License-Identifier: MIT
 #pragma once
 
+#include <bit>
 #include <cstdint>
 #include <memory>
-#include <optional>
+#include <vector>
 
 #include "core/phy/AirFrame.h"
 
@@ -15,6 +16,8 @@ public:
     /// Equal to encode().size().
     virtual std::size_t size() const = 0;
     virtual Bytes encode() const = 0;
+    /// What is left of it in a network without names.
+    virtual std::size_t applicationSize() const { return size(); }
 };
 
 using PayloadPtr = std::shared_ptr<const Payload>;
@@ -26,12 +29,20 @@ struct PanDescriptor {
     int multisuperframeOrder = 0;
     bool capReduction = false;
     Time timestamp{};
+    bool hops = false;
+    int beaconSlot = 0;
+    std::uint64_t takenBeaconSlots = 1;  ///< One bit for each, its own included.
+    std::vector<Address> pending = {};   ///< Nodes that should listen in the next CAP.
+
+    std::size_t bitmapSize() const { return (std::bit_width(takenBeaconSlots | 1) + 7) / 8; }
+    /// Beyond MacFrame::kBeaconOverhead.
+    std::size_t extraSize() const { return bitmapSize() - 1 + (2 * pending.size()); }
 };
 
 /// An IEEE 802.15.4-2015 frame with short addresses, one PAN id and no security, laid out as
 /// openDSME sends it: the PAN descriptor is the start of the beacon's payload, not an IE.
 struct MacFrame final : AirFrame {
-    enum class Type : std::uint8_t { Beacon = 0, Data = 1, Ack = 2 };
+    enum class Type : std::uint8_t { Beacon = 0, Data = 1, Ack = 2, Command = 3 };
 
     static constexpr std::size_t kMaxSize = 127;
     static constexpr std::size_t kAckSize = 5;

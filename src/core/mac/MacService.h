@@ -32,19 +32,20 @@ struct LinkNeeds {
 struct Member {
     Address address;
     LinkNeeds needs;
+    Address gateway = 0;
 };
 
 /// The MAC as the layer above sees it during set-up. Traffic goes through the messages below.
 class MacService {
 public:
-    static constexpr Address kCoordinator = 0;
-
     virtual ~MacService() = default;
 
     virtual Address address() const = 0;
+    /// The gateway that a node starts with, or kNoAddress. An AssociationNotice tells of changes.
+    virtual Address firstGateway() const = 0;
     /// Call it from connect().
     virtual void provide(const LinkNeeds& needs) = 0;
-    /// From start() on: the nodes of the PAN.
+    /// From start() on: the nodes that are assigned to this gateway.
     virtual const std::vector<Member>& nodes() const = 0;
     /// From start() on: the largest payload that fits a frame and its slot or CAP.
     virtual std::size_t capacity(Access access) const = 0;
@@ -85,6 +86,16 @@ struct DataIndication : MessageOf<DataIndication> {
     void describe(Fields& fields) const override { frame->describe(fields); }
 
     MacFramePtr frame;
+};
+
+/// MAC to upper layer: a node has joined a gateway, perhaps anew, or has lost it.
+struct AssociationNotice : MessageOf<AssociationNotice> {
+    AssociationNotice(Address gateway, bool associated)
+        : gateway(gateway), associated(associated) {}
+    std::string label() const override { return associated ? "associated" : "not associated"; }
+
+    Address gateway;
+    bool associated;
 };
 
 /// MAC to upper layer: the last chance to hand down one payload by Beacon and one by Indirect.

@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "core/kernel/Registry.h"
+#include "core/mac/Schedule.h"
 
 namespace loraicn {
 
@@ -18,8 +19,15 @@ constexpr int kAutomatic = -1;
 Pan::Pan(Host& host)
     : Component(host),
       id_(static_cast<std::uint16_t>(parameters().integer("panId", 0, 0xFFFE))),
-      commonChannel_(readChannel("commonChannel")),
-      gtsChannel_(readChannel("gtsChannel")),
+      formsItself_(parameters().choice<bool>("formation", {{"static", false}, {"dynamic", true}})),
+      transmitFirst_(parameters().choice<bool>("slotOrder",
+                                               {{"receiveFirst", false}, {"transmitFirst", true}})),
+      firstBeaconSlot_(parameters().integer("firstBeaconSlot")),
+      channels_{.common = readChannel("commonChannel"),
+                .firstGts = readChannel("gtsChannel"),
+                .gtsChannels = parameters().integer("numGtsChannels", 1, ChannelPlan::kMaxChannels),
+                .hops = parameters().choice<bool>("channelDiversity",
+                                                  {{"adaptation", false}, {"hopping", true}})},
       superframes_{.symbol = parameters().duration("symbolDuration"),
                    .superframeOrder = parameters().integer("superframeOrder", 0, kMaxOrder),
                    .multisuperframeOrder =
@@ -28,8 +36,11 @@ Pan::Pan(Host& host)
                    .capReduction = parameters().choice<CapReduction>(
                        "capReduction", {{"off", CapReduction::Off},
                                         {"on", CapReduction::On},
-                                        {"alternating", CapReduction::Alternating}})} {
+                                        {"alternating", CapReduction::Alternating}}),
+                   .extraSlots = parameters().flag("useExtraSlots")} {
     parameters().real("symbolDuration", 0, 1);
+    superframes_.extraSlots =
+        superframes_.extraSlots && superframes_.capReduction == CapReduction::On;
     const int so = superframes_.superframeOrder;
     const int mo = superframes_.multisuperframeOrder;
     const int bo = superframes_.beaconOrder;
@@ -47,58 +58,130 @@ Hertz Pan::readChannel(const std::string& parameter) const {
     return std::llround(parameters().real(parameter, 100, 3000) * 1e6);
 }
 
-void Pan::setCoordinator(const Transceiver& radio) {
-    if (coordinator_ != nullptr)
+void Pan::addGateway(Address address, const Transceiver& radio) {
+    if (std::exchange(gateways_[address].radio, &radio) != nullptr)
         throw ParameterError({"address"},
-                             text(path(), " has two stations with the coordinator's address 0"));
-    coordinator_ = &radio;
+                             text(path(), " has two gateways with the address ", address));
 }
 
-void Pan::associate(Member node) {
-    if (!addresses_.insert(node.address).second)
+void Pan::addNode(Member node) {
+    if (!gatewayOf_.emplace(node.address, node.gateway).second)
         throw ParameterError({"address"},
                              text(path(), " has two stations with the address ", node.address));
-    nodes_.push_back(std::move(node));
+    gateways_[node.gateway].nodes.push_back(std::move(node));
 }
 
 void Pan::configure() {
-    if (coordinator_ == nullptr) throw ParameterError({}, "no gateway belongs to this PAN");
-    if (nodes_.empty()) throw ParameterError({"^.numNodes"}, "the network needs at least one node");
+    checkMembers();
     if (superframes_.symbol == Time{0})
-        superframes_.symbol = coordinator_->modulation().symbolTime();
-    for (const auto& [name, channel] :
-         {std::pair{"commonChannel", commonChannel_}, {"gtsChannel", gtsChannel_}})
-        if (!coordinator_->hasSubBandFor(channel))
-            throw ParameterError({name, coordinator_->path() + ".subBands"},
-                                 text(name, " (", static_cast<double>(channel) / 1e6,
-                                      " MHz) lies in none of the radio's subBands"));
-
-    // Receiving right before transmitting lets a node answer an Interest in the next slot.
-    for (const Member& node : nodes_) {
-        if (node.needs.receiveSlot) schedule_.push_back({MacService::kCoordinator, node.address});
-        if (node.needs.transmitSlot) schedule_.push_back({node.address, MacService::kCoordinator});
-    }
+        superframes_.symbol = gateways_.begin()->second.radio->modulation().symbolTime();
+    checkChannels();
+    makeSchedule();
     chooseMultisuperframeOrder();
+    if (formsItself_) schedule_.clear();
+    for (const Link& link : schedule_)
+        for (const Address station : {link.sender, link.receiver})
+            byStation_.emplace(station, link);
 }
 
-void Pan::finish() { emit(signal("multisuperframeOrder"), superframes_.multisuperframeOrder); }
+void Pan::checkMembers() const {
+    for (const auto& [address, gateway] : gateways_)
+        if (gateway.radio == nullptr)
+            throw ParameterError(
+                {}, text("no gateway with the address ", address, " belongs to this PAN"));
+    if (gatewayOf_.empty())
+        throw ParameterError({"^.numNodes"}, "the network needs at least one node");
+    if (std::ssize(gateways_) > beaconSlots())
+        throw Unschedulable(
+            {"beaconOrder", "^.numGateways"},
+            text(gateways_.size(), " gateways need a beacon slot each, but there are ",
+                 beaconSlots()));
+}
+
+void Pan::checkChannels() const {
+    const Transceiver& radio = *gateways_.begin()->second.radio;
+    const auto require = [&](const char* name, Hertz channel) {
+        if (!radio.hasSubBandFor(channel))
+            throw ParameterError({name, "numGtsChannels", radio.path() + ".subBands"},
+                                 text(name, " (", static_cast<double>(channel) / 1e6,
+                                      " MHz) lies in none of the radio's subBands"));
+    };
+    require("commonChannel", channels_.common);
+    for (int i = 0; i < channels_.gtsChannels; ++i)
+        require("gtsChannel", channels_.firstGts + (ChannelPlan::kSpacing * i));
+}
+
+void Pan::makeSchedule() {
+    if (!parameters().string("schedule").empty()) {
+        if (formsItself_)
+            throw ParameterError({"schedule", "formation"},
+                                 "a schedule needs formation = \"static\"");
+        const auto isLink = [&](const Link& link) {
+            return gatewayOf_.contains(link.node()) && gatewayOf_.at(link.node()) == link.gateway();
+        };
+        schedule_ = parameters().parsed("schedule", [&](const std::string& csv) {
+            return parseSchedule(csv, channels_.gtsChannels,
+                                 gateways_.begin()->second.radio->demodulators(), isLink);
+        });
+        return;
+    }
+    int channel = 0;
+    for (const auto& [address, gateway] : gateways_) {
+        const int demodulators = gateway.radio->demodulators();
+        const auto links =
+            buildSchedule(address, gateway.nodes, demodulators, channel, transmitFirst_);
+        schedule_.insert(schedule_.end(), links.begin(), links.end());
+        if (!links.empty()) channel += demodulators;
+    }
+    if (channel > channels_.gtsChannels && !formsItself_)
+        throw Unschedulable(
+            {"numGtsChannels", gateways_.begin()->second.radio->path() + ".demodulators"},
+            text("each demodulator of each gateway needs a channel: ", channel,
+                 ", but numGtsChannels is ", channels_.gtsChannels));
+}
 
 void Pan::chooseMultisuperframeOrder() {
     int& order = superframes_.multisuperframeOrder;
     const bool automatic = order == kAutomatic;
+    const int needed = slotsOf(schedule_);
     if (automatic) {
         // As in the published study, a node counts for one slot even if it uses none.
-        const auto wanted = std::max(std::ssize(schedule_), std::ssize(nodes_));
+        std::size_t wanted = needed;
+        for (const auto& [address, gateway] : gateways_)
+            wanted = std::max(wanted, gateway.nodes.size() / gateway.radio->demodulators());
         order = superframes_.superframeOrder;
-        while (order < superframes_.beaconOrder && superframes_.gtsCount() < wanted) ++order;
+        while (order < superframes_.beaconOrder && std::cmp_less(superframes_.gtsCount(), wanted))
+            ++order;
     }
-    if (superframes_.gtsCount() < std::ssize(schedule_))
+    if (superframes_.gtsCount() < needed && !formsItself_)
         throw Unschedulable(
             {automatic ? "beaconOrder" : "multisuperframeOrder", "^.numNodes"},
-            text("the schedule of ", nodes_.size(), " nodes needs ", schedule_.size(),
+            text("the schedule of ", gatewayOf_.size(), " nodes needs ", needed,
                  " guaranteed slots, but ", automatic ? "beaconOrder " : "multisuperframeOrder ",
                  order, " allows only ", superframes_.gtsCount()));
 }
+
+int Pan::beaconSlotOf(Address gateway) const {
+    const auto rank = std::distance(gateways_.begin(), gateways_.find(gateway));
+    return static_cast<int>((firstBeaconSlot_ + rank) % beaconSlots());
+}
+
+std::vector<Link> Pan::linksOf(Address station) const {
+    std::vector<Link> links;
+    for (auto [each, end] = byStation_.equal_range(station); each != end; ++each)
+        links.push_back(each->second);
+    return links;
+}
+
+void Pan::show(const Link& link, bool inUse) {
+    if (!formsItself_) return;
+    if (inUse)
+        schedule_.push_back(link);
+    else
+        std::erase(schedule_, link);
+}
+
+void Pan::finish() { emit(signal("multisuperframeOrder"), superframes_.multisuperframeOrder); }
 
 std::string Pan::label() const {
     return text("SO ", superframes_.superframeOrder, ", MO ", superframes_.multisuperframeOrder,
@@ -109,10 +192,12 @@ void Pan::describe(Fields& fields) const {
     fields.add("slot", superframes_.slot());
     fields.add("multi-superframe", superframes_.multisuperframe());
     fields.add("beacon interval", superframes_.beaconInterval());
-    fields.group("schedule", text(schedule_.size(), " of ", superframes_.gtsCount(), " GTS"), [&] {
-        for (std::size_t gts = 0; gts < schedule_.size(); ++gts)
-            fields.add(text("GTS ", gts), schedule_[gts].sender, " to ", schedule_[gts].receiver);
-    });
+    fields.group("schedule", text(schedule_.size(), " cells in ", superframes_.gtsCount(), " GTS"),
+                 [&] {
+                     for (const Link& link : schedule_)
+                         fields.add(text("GTS ", link.cell.gts, ", channel ", link.cell.channel),
+                                    link.sender, " to ", link.receiver);
+                 });
 }
 
 }  // namespace loraicn

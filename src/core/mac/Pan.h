@@ -1,40 +1,49 @@
 // SPDX-License-Identifier: MIT
 #pragma once
 
-#include <optional>
-#include <set>
+#include <map>
 #include <vector>
 
 #include "core/kernel/Component.h"
+#include "core/mac/Cell.h"
 #include "core/mac/MacService.h"
-#include "core/mac/Superframes.h"
 #include "core/phy/Transceiver.h"
 
 namespace loraicn {
 
-/// The owner of one GTS.
-struct Link {
-    Address sender;
-    Address receiver;
-};
-
-/// What the stations of one DSME network share after association: its time structure, its
-/// channels and its static schedule.
+/// What the stations of one DSME network share: its time structure, its channels and, unless it
+/// forms itself, its schedule.
 class Pan : public Component {
 public:
+    /// The beacon bitmap of a frame is limited to this.
+    static constexpr int kMaxBeaconSlots = 64;
+
     explicit Pan(Host& host);
 
     /// Call these from connect().
-    void setCoordinator(const Transceiver& radio);
-    void associate(Member node);
+    void addGateway(Address address, const Transceiver& radio);
+    void addNode(Member node);
 
     std::uint16_t id() const { return id_; }
-    Hertz commonChannel() const { return commonChannel_; }
-    Hertz gtsChannel() const { return gtsChannel_; }
-    const std::vector<Member>& nodes() const { return nodes_; }
+    bool formsItself() const { return formsItself_; }
+    bool transmitFirst() const { return transmitFirst_; }
+    const ChannelPlan& channels() const { return channels_; }
+    Hertz commonChannel() const { return channels_.common; }
     const Superframes& superframes() const { return superframes_; }
-    /// By GTS number. Later slots are free.
+    std::size_t gatewayCount() const { return gateways_.size(); }
+    int beaconSlots() const {
+        return std::min(superframes_.superframesPerBeacon(), kMaxBeaconSlots);
+    }
+    /// The static assignments.
+    int beaconSlotOf(Address gateway) const;
+    const std::vector<Member>& nodesOf(Address gateway) const {
+        return gateways_.at(gateway).nodes;
+    }
+    std::vector<Link> linksOf(Address station) const;
+
+    /// The links in use. Gateways that allocate their own report them here, for display only.
     const std::vector<Link>& schedule() const { return schedule_; }
+    void show(const Link& link, bool inUse);
 
     void configure() override;
     void finish() override;
@@ -42,17 +51,27 @@ public:
     void describe(Fields& fields) const override;
 
 private:
+    struct Gateway {
+        const Transceiver* radio = nullptr;
+        std::vector<Member> nodes;
+    };
+
     Hertz readChannel(const std::string& parameter) const;
+    void checkMembers() const;
+    void checkChannels() const;
+    void makeSchedule();
     void chooseMultisuperframeOrder();
 
     const std::uint16_t id_;
-    const Hertz commonChannel_;
-    const Hertz gtsChannel_;
+    const bool formsItself_;
+    const bool transmitFirst_;
+    const int firstBeaconSlot_;
+    const ChannelPlan channels_;
     Superframes superframes_;
-    const Transceiver* coordinator_ = nullptr;
-    std::vector<Member> nodes_;
-    std::set<Address> addresses_;
+    std::map<Address, Gateway> gateways_;
+    std::map<Address, Address> gatewayOf_;
     std::vector<Link> schedule_;
+    std::multimap<Address, Link> byStation_;
 };
 
 }  // namespace loraicn

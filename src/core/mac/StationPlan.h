@@ -1,9 +1,10 @@
 // SPDX-License-Identifier: MIT
 #pragma once
 
+#include <utility>
 #include <vector>
 
-#include "core/mac/Superframes.h"
+#include "core/mac/Cell.h"
 #include "core/phy/ListenPlan.h"
 
 namespace loraicn {
@@ -11,20 +12,19 @@ namespace loraicn {
 /// When one DSME station listens. It sleeps in between.
 class StationPlan final : public ListenPlan {
 public:
+    static constexpr int kNoBeacon = -1;
+    static constexpr int kEveryBeacon = -2;
+
     struct Duties {
-        bool beacons = false;
+        int beaconSlot = kNoBeacon;
         bool cap = false;
-        std::vector<int> receiveSlots;  ///< GTS numbers, ascending.
+        std::vector<Cell> receiveCells = {};
     };
 
-    StationPlan(const Superframes& superframes, Hertz commonChannel, Hertz gtsChannel,
-                Duties duties)
-        : superframes_(superframes),
-          commonChannel_(commonChannel),
-          gtsChannel_(gtsChannel),
-          duties_(std::move(duties)) {}
+    StationPlan(const Superframes& superframes, const ChannelPlan& channels, const Duties& duties);
 
     Window windowAt(Time time) const override;
+    bool catches(Hertz channel, Interval frame) const override;
     Time listeningBefore(Time time) const override;
     SlotUse slotsBefore(Time time) const override;
     bool isSlotStart(Time time) const override {
@@ -32,12 +32,21 @@ public:
     }
 
 private:
+    /// A slot of the multi-superframe, with a channel for each demodulator in use.
+    struct Slot {
+        int position;
+        std::vector<int> channels;
+    };
+
+    std::vector<Slot>::const_iterator slotFrom(std::int64_t slotIndex) const;
+    const Slot* slotAt(std::int64_t slotIndex) const;
     Hertz channelOfSlot(std::int64_t slotIndex) const;
 
     Superframes superframes_;
-    Hertz commonChannel_;
-    Hertz gtsChannel_;
-    Duties duties_;
+    ChannelPlan channels_;
+    int beaconSlot_;
+    bool cap_;
+    std::vector<Slot> slots_;  ///< Ascending.
 };
 
 }  // namespace loraicn

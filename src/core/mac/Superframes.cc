@@ -40,20 +40,21 @@ Time Superframes::capTimeBefore(Time time) const {
            (hasCap(index) ? std::clamp(intoCap, Time{0}, capLength()) : Time{0});
 }
 
-Time Superframes::gtsOffset(int gts) const {
-    return (superframe() * (gts / kGtsPerSuperframe)) +
-           (slot() * (kFirstGtsSlot + (gts % kGtsPerSuperframe)));
+int Superframes::positionOf(int gts) const {
+    const int extra = gts - (kGtsPerSuperframe * superframesPerMulti());
+    if (extra >= 0)
+        return (kSlots * (1 + (extra / kCapSlots))) + kFirstCapSlot + (extra % kCapSlots);
+    return (kSlots * (gts / kGtsPerSuperframe)) + kFirstGtsSlot + (gts % kGtsPerSuperframe);
+}
+
+Time Superframes::beaconStartFrom(Time time, int beaconSlot) const {
+    const Time start = time - (time % beaconInterval()) + (superframe() * beaconSlot);
+    return start >= time ? start : start + beaconInterval();
 }
 
 Time Superframes::gtsStartFrom(Time time, int gts) const {
-    const Time start = time - (time % multisuperframe()) + gtsOffset(gts);
+    const Time start = time - (time % multisuperframe()) + (slot() * positionOf(gts));
     return start >= time ? start : start + multisuperframe();
-}
-
-int Superframes::gtsBefore(std::int64_t slotIndex) const {
-    const auto superframes = static_cast<int>((slotIndex / kSlots) & (superframesPerMulti() - 1));
-    return (superframes * kGtsPerSuperframe) +
-           std::max(0, static_cast<int>(slotIndex % kSlots) - kFirstGtsSlot);
 }
 
 }  // namespace loraicn

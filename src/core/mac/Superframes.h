@@ -18,6 +18,7 @@ struct Superframes {
     static constexpr int kFirstCapSlot = 1;
     static constexpr int kFirstGtsSlot = 9;
     static constexpr int kGtsPerSuperframe = kSlots - kFirstGtsSlot;
+    static constexpr int kCapSlots = kFirstGtsSlot - kFirstCapSlot;
     static constexpr int kBaseSlotSymbols = 60;
 
     Time symbol{};
@@ -25,15 +26,20 @@ struct Superframes {
     int multisuperframeOrder = 0;
     int beaconOrder = 0;
     CapReduction capReduction = CapReduction::Off;
+    bool extraSlots = false;  ///< The CAPs that reduction removes are GTS, numbered after the rest.
 
     Time slot() const { return symbol * (kBaseSlotSymbols << superframeOrder); }
-    Time capLength() const { return slot() * (kFirstGtsSlot - kFirstCapSlot); }
+    Time capLength() const { return slot() * kCapSlots; }
     Time superframe() const { return slot() * kSlots; }
     Time multisuperframe() const { return superframe() * superframesPerMulti(); }
     Time beaconInterval() const { return superframe() * superframesPerBeacon(); }
     int superframesPerMulti() const { return 1 << (multisuperframeOrder - superframeOrder); }
     int superframesPerBeacon() const { return 1 << (beaconOrder - superframeOrder); }
-    int gtsCount() const { return kGtsPerSuperframe * superframesPerMulti(); }
+    int slotsPerMulti() const { return kSlots * superframesPerMulti(); }
+    int gtsCount() const {
+        return (kGtsPerSuperframe * superframesPerMulti()) +
+               (extraSlots ? kCapSlots * (superframesPerMulti() - 1) : 0);
+    }
 
     /// Whether CAP reduction holds in a beacon interval. Alternation starts without it.
     bool reduced(std::int64_t beaconIndex) const;
@@ -43,12 +49,12 @@ struct Superframes {
     /// The CAP time between zero and `time`.
     Time capTimeBefore(Time time) const;
 
-    /// The start of a GTS within its multi-superframe.
-    Time gtsOffset(int gts) const;
+    /// Which slot of the multi-superframe a GTS is.
+    int positionOf(int gts) const;
+    /// The first start of a beacon slot at or after `time`.
+    Time beaconStartFrom(Time time, int beaconSlot) const;
     /// The first start of a GTS at or after `time`.
     Time gtsStartFrom(Time time, int gts) const;
-    /// The number of GTS of its multi-superframe that end by the start of a slot.
-    int gtsBefore(std::int64_t slotIndex) const;
 };
 
 }  // namespace loraicn

@@ -23,6 +23,10 @@ public:
     /// The oldest packets that fit `capacity` bytes together, or null.
     std::shared_ptr<AggregatePayload> takeBroadcast(std::size_t capacity);
 
+    void clear() {
+        for (; !waiting_.empty(); waiting_.pop_front()) dropAll(waiting_.front(), Loss::LinkDown);
+    }
+
     /// The full broadcasts that go before a packet which is added now.
     std::size_t broadcastsAhead() const { return waiting_.size() / perBroadcast_; }
     std::size_t length() const { return waiting_.size(); }

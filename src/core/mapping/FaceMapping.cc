@@ -34,8 +34,20 @@ void FaceMapping::start() {
                                Advert{Name::fromUri(node.needs.identity), node.address});
         return;
     }
-    send<RouteMessage>(forwarder_, Advert{{}, MacService::kCoordinator});
-    if (scheme_.forwardsOverheard()) send<RouteMessage>(forwarder_, Advert{{}, kBroadcast});
+    if (mac_->firstGateway() != kNoAddress) routeVia(mac_->firstGateway(), true);
+    if (scheme_.forwardsOverheard())
+        send<RouteMessage>(forwarder_, Advert{.prefix = {}, .neighbour = kBroadcast, .cost = 1});
+}
+
+void FaceMapping::routeVia(Address gateway, bool associated) {
+    send<RouteMessage>(forwarder_,
+                       Advert{.prefix = {}, .neighbour = gateway, .withdrawn = !associated});
+}
+
+void FaceMapping::setPower(bool on) {
+    on_ = on;
+    learned_.clear();
+    for (BroadcastQueue* queue : {&interests_, &data_}) queue->clear();
 }
 
 void FaceMapping::finish() {
@@ -65,6 +77,8 @@ void FaceMapping::receive(Port port, MessagePtr message) {
         onFrame(*indication->frame);
     else if (message->as<BeaconNotice>() != nullptr)
         onBeaconNotice();
+    else if (const auto* notice = message->as<AssociationNotice>())
+        routeVia(notice->gateway, notice->associated);
     else
         Component::receive(port, std::move(message));
 }
@@ -73,7 +87,7 @@ void FaceMapping::onPacket(FaceMessage& message) {
     air_.sent(message.packet, message.item);
     const Access access =
         message.tags.control ? Access::Cap : scheme_.accessFor(message.packet, atGateway());
-    if (Scheme::waitsForBeacon(access)) {
+    if (Scheme::waitsForBeacon(access) && on_) {
         (std::holds_alternative<Interest>(message.packet) ? interests_ : data_).add(message);
         return;
     }

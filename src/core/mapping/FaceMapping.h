@@ -24,6 +24,7 @@ public:
     MacService& mac() const { return *mac_; }
 
     void connect() override;
+    void setPower(bool on) override;
     void finish() override;
     void start() override;
     void receive(Port port, MessagePtr message) override;
@@ -31,13 +32,14 @@ public:
     std::string label() const override;
 
 private:
-    bool atGateway() const { return mac_->address() == MacService::kCoordinator; }
+    bool atGateway() const { return isGateway(mac_->address()); }
     BroadcastQueue makeQueue(const std::string& perBroadcast, const std::string& backlog);
     void onPacket(FaceMessage& message);
     Address destinationOf(const FaceMessage& message) const;
     void onFrame(const MacFrame& frame);
     void passUp(const Packet& packet, const Item& item, const MacFrame& frame, int hops);
     void onBeaconNotice();
+    void routeVia(Address gateway, bool associated);
 
     const Scheme scheme_{parameters()};
     const Port forwarder_ = port("face");
@@ -50,6 +52,7 @@ private:
     const HopCounter air_{host(), "radio"};
     std::unordered_map<Name, Address> learned_;  ///< Who last answered under a prefix.
     std::int64_t wakeUps_ = 0;
+    bool on_ = true;
 };
 
 }  // namespace loraicn

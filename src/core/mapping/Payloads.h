@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "core/icn/Codec.h"
+#include "core/icn/Conventions.h"
 #include "core/mac/MacFrame.h"
 #include "core/mapping/Aggregate.h"
 
@@ -27,6 +28,7 @@ struct PacketPayload final : Payload {
 
     std::size_t size() const override { return length; }
     Bytes encode() const override { return encodePacket(packet); }
+    std::size_t applicationSize() const override { return applicationSizeOf(packet); }
     void visitItems(Address receiver, const ItemVisitor& visit) const override {
         visit(itemAt(receiver));
     }

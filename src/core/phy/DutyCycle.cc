@@ -48,6 +48,16 @@ void AirtimeMeter::add(Interval transmission) {
     busiestHour_ = std::max(busiestHour_, inLastHour_ - beforeTheHour);
 }
 
+Time AirtimeMeter::clearFrom(Time now, Time length, Time reserve) const {
+    const Time room = fromSeconds(band_.limit * toSeconds(kHour)) - reserve - length;
+    if (room < Time{0}) return kNever;
+    // The hour that ends with the frame must start late enough to leave this much out.
+    Time excess = inLastHour_ - room;
+    for (auto each = lastHour_.begin(); excess > Time{0}; excess -= (each++)->length())
+        if (excess <= each->length()) return std::max(now, each->start + excess + kHour - length);
+    return now;
+}
+
 double AirtimeMeter::peakShare(Time runLength) const {
     if (lastHour_.empty()) return 0;
     return toSeconds(busiestHour_) /

@@ -29,6 +29,10 @@ public:
     /// Transmissions come in order, and do not overlap.
     void add(Interval transmission);
 
+    /// The first time from `now` on at which a frame of this length keeps every hour within the
+    /// limit, less a `reserve`; kNever if none does.
+    Time clearFrom(Time now, Time length, Time reserve) const;
+
     const SubBand& band() const { return band_; }
     Time total() const { return total_; }
     /// The share of the busiest hour, or of the whole run if that is shorter.

@@ -31,7 +31,9 @@ void Medium::attach(Radio& radio) {
 void Medium::start() {
     for (const auto& [id, network] : networks_) {
         const auto gateway = network.byAddress.find(0);
-        if (gateway == network.byAddress.end()) continue;
+        // With several gateways, a node need not reach this one.
+        if (gateway == network.byAddress.end() || network.byAddress.contains(kFirstExtraGateway))
+            continue;
         const Radio& centre = *gateway->second;
         const double range = pathLoss_.range(centre.transmitPower() - centre.sensitivity());
         const auto beyond =
@@ -89,7 +91,8 @@ void Medium::end(const Radio& sender) {
 
 void Medium::deliver(Transmission& transmission, Radio& receiver) const {
     if (!receiver.modulation().matches(transmission.sender->modulation()) ||
-        !receiver.activity().caught(transmission.window.channel, transmission.window.time)) {
+        !receiver.activity().caught(transmission.window.channel, transmission.window.time) ||
+        findsNoDemodulator(transmission, receiver)) {
         receiver.frameMissed(*transmission.frame, Loss::NotListening);
         return;
     }
@@ -99,6 +102,8 @@ void Medium::deliver(Transmission& transmission, Radio& receiver) const {
     } else if (collides(transmission, power, receiver)) {
         transmission.collidedAt.push_back(&receiver);
         receiver.frameMissed(*transmission.frame, Loss::Collision);
+    } else if (frameLoss_ > 0 && rng().unit() < frameLoss_) {
+        receiver.frameMissed(*transmission.frame, Loss::LinkLoss);
     } else {
         receiver.frameArrived(transmission.frame, power);
     }
@@ -125,6 +130,21 @@ bool Medium::collides(const Transmission& wanted, double power, const Radio& rec
                    requiredMargin(capture_, modulation.spreadingFactor,
                                   other.sender->modulation().spreadingFactor);
     });
+}
+
+// A concentrator gives its demodulators to audible frames in the order of their starts.
+bool Medium::findsNoDemodulator(const Transmission& wanted, const Radio& receiver) const {
+    if (receiver.activity().at(now()).channel != kAnyChannel) return false;
+    std::vector<Time> busyUntil;
+    for (const Transmission& other : recent_) {
+        std::erase_if(busyUntil, [&](Time end) { return end <= other.window.time.start; });
+        const bool allBusy = std::ssize(busyUntil) == receiver.demodulators();
+        if (&other == &wanted) return allBusy;
+        if (!allBusy && other.sender != &receiver &&
+            powerAt(receiver, other) >= receiver.sensitivity())
+            busyUntil.push_back(other.window.time.end);
+    }
+    return false;
 }
 
 bool Medium::audible(const Radio& radio, Window window) const {

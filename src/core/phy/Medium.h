@@ -55,10 +55,13 @@ private:
     double powerAt(const Radio& receiver, const Transmission& transmission) const;
     bool collides(const Transmission& wanted, double power, const Radio& receiver) const;
 
+    bool findsNoDemodulator(const Transmission& wanted, const Radio& receiver) const;
+
     const PathLoss pathLoss_;
     const double shadowing_;
     const CaptureMatrix capture_;
     const int lockSymbols_;
+    const double frameLoss_ = parameters().real("frameLoss", 0, 1);
 
     std::map<std::uint16_t, Network> networks_;
     std::unordered_map<const Radio*, std::size_t> order_;

@@ -12,7 +12,15 @@ public:
     using Component::Component;
 
     /// Place 0 is the gateway's.
-    virtual Position positionOf(int place) const = 0;
+    Position positionOf(int place) const {
+        const Position offset = offsetOf(place);
+        return {centre_.x + offset.x, centre_.y + offset.y};
+    }
+
+private:
+    virtual Position offsetOf(int place) const = 0;
+
+    const Position centre_{parameters().real("centreX"), parameters().real("centreY")};
 };
 
 }  // namespace loraicn

@@ -15,7 +15,11 @@ class Radio : public Transceiver {
 public:
     using Transceiver::Transceiver;
 
-    Position position() const { return position_; }
+    Position position() const {
+        if (velocity_.x == 0 && velocity_.y == 0) return position_;
+        const double seconds = toSeconds(std::min(now(), travelTime_));
+        return {position_.x + (seconds * velocity_.x), position_.y + (seconds * velocity_.y)};
+    }
     double sensitivity() const { return sensitivity_; }
     /// With a transmission's key, it fixes the shadowing of that transmission at this radio.
     std::uint64_t shadowingKey() const { return shadowingKey_; }
@@ -30,7 +34,10 @@ private:
 
     const double sensitivity_ = parameters().realOr("sensitivity", modulation().sensitivity());
     const std::uint64_t shadowingKey_ = rng().next();
-    Position position_;
+    const Position velocity_{parameters().real("velocityX", -1e4, 1e4),
+                             parameters().real("velocityY", -1e4, 1e4)};
+    const Time travelTime_ = parameters().duration("travelTime");
+    Position position_;  ///< At the start.
     Medium* medium_ = nullptr;
 };
 

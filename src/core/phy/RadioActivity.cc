@@ -23,6 +23,7 @@ SlotUse RadioActivity::slotUse(Time now) const {
 
 void RadioActivity::listen(Window window) {
     settle(window.time.start);
+    if (extra_.holds) earlierExtra_ = extra_;
     extra_ = window;
 }
 
@@ -52,7 +53,22 @@ RadioActivity::Span RadioActivity::at(Time time) const {
 bool RadioActivity::caught(Hertz channel, Interval frame) const {
     if (transmit_.time.overlaps(frame)) return false;
     return reply_.catches(channel, frame) || extra_.catches(channel, frame) ||
-           (plan_ && plan_->windowAt(frame.start).catches(channel, frame));
+           earlierExtra_.catches(channel, frame) || (plan_ && plan_->catches(channel, frame));
+}
+
+void RadioActivity::noteReception(Interval frame) {
+    if (plan_ && plan_->isSlotStart(frame.start)) {
+        slots_.receiving += frame.length();
+        return;
+    }
+    for (const Window& window :
+         {extra_, earlierExtra_, plan_ ? plan_->windowAt(frame.start) : Window{}}) {
+        if (!window.holds || !window.time.contains(frame.start)) continue;
+        const Time overtime = std::max(Time{0}, frame.end - window.time.end);
+        spent_[static_cast<std::size_t>(RadioState::Listen)] += overtime;
+        spent_[static_cast<std::size_t>(RadioState::Sleep)] -= overtime;
+        return;
+    }
 }
 
 Time RadioActivity::timeIn(RadioState state, Time now) {

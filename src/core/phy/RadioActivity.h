@@ -39,9 +39,7 @@ public:
     /// reception: a driver reports the channel as busy and lets the frame finish.
     bool caught(Hertz channel, Interval frame) const;
 
-    void noteReception(Interval frame) {
-        if (plan_ && plan_->isSlotStart(frame.start)) slots_.receiving += frame.length();
-    }
+    void noteReception(Interval frame);
 
     Time timeIn(RadioState state, Time now);
     SlotUse slotUse(Time now) const;
@@ -54,6 +52,7 @@ private:
     Window cad_;
     Window reply_;
     Window extra_;
+    Window earlierExtra_;  ///< It may still hold a frame.
     Time settled_{};
     SlotUse slots_;  ///< Without those of the present plan.
     Time planStart_{};

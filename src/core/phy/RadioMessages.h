@@ -45,11 +45,13 @@ struct PlanRequest : MessageOf<PlanRequest> {
 
 /// MAC to radio: listen beyond the plan, from now to `until`. Replaces the last such request.
 struct ListenRequest : MessageOf<ListenRequest> {
-    ListenRequest(Hertz channel, Time until) : channel(channel), until(until) {}
+    ListenRequest(Hertz channel, Time until, bool holds = false)
+        : channel(channel), until(until), holds(holds) {}
     std::string label() const override { return "listen"; }
 
     Hertz channel;
     Time until;
+    bool holds;  ///< As in Window.
 };
 
 /// Radio to MAC.

@@ -31,8 +31,14 @@ Transceiver::Transceiver(Host& host)
         meters_.emplace_back(std::move(band));
 }
 
-bool Transceiver::hasSubBandFor(Hertz channel) const {
-    return std::any_of(meters_.begin(), meters_.end(), covering(channel));
+bool Transceiver::inOneSubBand(Hertz channel, Hertz other) const {
+    const auto meter = std::find_if(meters_.begin(), meters_.end(), covering(channel));
+    return meter != meters_.end() && covering(other)(*meter);
+}
+
+Time Transceiver::clearFrom(Hertz channel, Time length, Time reserve) const {
+    const auto meter = std::find_if(meters_.begin(), meters_.end(), covering(channel));
+    return meter == meters_.end() ? now() : meter->clearFrom(now(), length, reserve);
 }
 
 void Transceiver::receive(Port port, MessagePtr message) {
@@ -43,7 +49,7 @@ void Transceiver::receive(Port port, MessagePtr message) {
         activity_.sense(cad_);
         cadEnd_.setAt(cad_.time.end);
     } else if (const auto* listen = message->as<ListenRequest>()) {
-        activity_.listen({{now(), listen->until}, listen->channel});
+        activity_.listen({{now(), listen->until}, listen->channel, listen->holds});
     } else if (const auto* plan = message->as<PlanRequest>()) {
         activity_.follow(now(), plan->plan);
     } else {
@@ -95,7 +101,8 @@ void Transceiver::finish() {
     for (const AirtimeMeter& meter : meters_) {
         if (meter.total() == Time{0}) continue;
         host().recordScalar("airtime@" + meter.band().name, toSeconds(meter.total()), "s");
-        if (const double peak = meter.peakShare(now()); peak / meter.band().limit > load) {
+        if (const double peak = meter.peakShare(enforced_ ? kNever : now());
+            peak / meter.band().limit > load) {
             share = peak;
             load = peak / meter.band().limit;
         }

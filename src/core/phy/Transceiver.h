@@ -31,7 +31,13 @@ public:
     using Tap = std::function<void(const Transceiver&, const AirFrame&, Window)>;
     void setTap(Tap tap) { tap_ = std::move(tap); }
 
-    bool hasSubBandFor(Hertz channel) const;
+    int demodulators() const { return demodulators_; }
+    bool hasSubBandFor(Hertz channel) const { return inOneSubBand(channel, channel); }
+    bool inOneSubBand(Hertz channel, Hertz other) const;
+    /// When a frame may start within the duty cycle, leaving `reserve` of the hour unused.
+    Time clearFrom(Hertz channel, Time length, Time reserve) const;
+    /// Its MAC keeps the duty cycle, so a run shorter than an hour is not scaled up to one.
+    void noteEnforcement() { enforced_ = true; }
 
     /// A frame that passes the filter has ended, and arrived whole.
     void frameArrived(AirFramePtr frame, double power);
@@ -58,6 +64,8 @@ private:
 
     const Modulation modulation_;
     const double transmitPower_;
+    const int demodulators_ = parameters().integer("demodulators", 1, 64);
+    bool enforced_ = false;
     const Port mac_ = port("upperLayer");
     const Signal airtimeSignal_ = signal("airtime");
     const Signal receivedSignal_ = signal("frameReceived");

@@ -4,7 +4,7 @@
 #include <optional>
 
 #include "core/items/Ledger.h"
-#include "core/mac/DsmeMac.h"
+#include "core/mac/Mac.h"
 #include "core/phy/Medium.h"
 #include "omnetpp/Adapter.h"
 #include "omnetpp/Envelope.h"
@@ -26,7 +26,7 @@ private:
     struct Station {
         omnetpp::cModule* module;
         const Radio* radio;
-        const DsmeMac* mac;
+        const Mac* mac;
         Point at;
     };
 
@@ -71,7 +71,7 @@ void NetworkView::findComponents() {
         if (const auto* radio = Adapter::componentOf<Radio>(adapter)) {
             omnetpp::cModule* station = adapter->getParentModule();
             stations_.push_back(
-                {station, radio, Adapter::componentOf<DsmeMac>(station->getSubmodule("mac")), {}});
+                {station, radio, Adapter::componentOf<Mac>(station->getSubmodule("mac")), {}});
         }
     }
 }

@@ -23,19 +23,26 @@ Slot slotAt(const Pan& pan, std::int64_t index) {
     const std::int64_t position = index % Superframes::kSlots;
     constexpr const char* kUnused = "#EEEEEE";
     if (position == 0)
-        return superframe % superframes.superframesPerBeacon() == 0
+        return pan.formsItself() ? Slot{"#E6BCD3", "", "beacon slot"}
+               : (superframe - pan.beaconSlotOf(0) + superframes.superframesPerBeacon()) %
+                           superframes.superframesPerBeacon() <
+                       static_cast<std::int64_t>(pan.gatewayCount())
                    ? Slot{"#E6BCD3", "B", "beacon"}
                    : Slot{kUnused, "", "unused beacon slot"};
-    if (position < Superframes::kFirstGtsSlot)
+    if (position < Superframes::kFirstGtsSlot &&
+        (superframes.hasCap(superframe) || !superframes.extraSlots))
         return superframes.hasCap(superframe)
                    ? Slot{"#F7E0A3", position == 4 ? "CAP" : "", "contention access period"}
                    : Slot{kUnused, "", "no CAP: it is reduced"};
-    const int gts = superframes.gtsBefore(index);
-    if (gts >= std::ssize(pan.schedule())) return {kUnused, "", "free guaranteed slot"};
-    const Link link = pan.schedule()[gts];
-    if (link.sender == MacService::kCoordinator)
-        return {"#B3D5E8", text(link.receiver), text("gateway to node ", link.receiver)};
-    return {"#B3E2D5", text(link.sender), text("node ", link.sender, " to gateway")};
+    Slot slot{kUnused, "", "free guaranteed slot"};
+    for (const Link& link : pan.schedule()) {
+        if (superframes.positionOf(link.cell.gts) != index % superframes.slotsPerMulti()) continue;
+        if (!slot.mark.empty()) return {slot.colour, slot.mark + '+', slot.meaning + ", and more"};
+        slot = link.isUplink()
+                   ? Slot{"#B3E2D5", text(link.sender), text("node ", link.sender, " to gateway")}
+                   : Slot{"#B3D5E8", text(link.receiver), text("gateway to node ", link.receiver)};
+    }
+    return slot;
 }
 
 }  // namespace

@@ -1,0 +1,23 @@
+// SPDX-License-Identifier: MIT
+
+package loraicn.faults;
+
+import loraicn.base.Component;
+
+//
+// Switches a station off and on. While it is off, it neither hears nor sends, and it loses its
+// queues, PIT, content store, registrations and association. Its application goes on, so the items
+// of that time count as lost. A reboot is a short outage.
+//
+simple PowerSwitch extends Component
+{
+    parameters:
+        @component(PowerSwitch);
+        @display("i=block/switch");
+        string offTimes;  // such as "1h..1.5h, 3h..10801s"
+        double offPeriod @unit(s) = default(inf s);  // after which they repeat
+        string modules = default("^.mac ^.wlan.mac.dsme ^.mapping ^.convergence ^.forwarder");  // paths of what it switches, where they exist
+
+        @signal[outage](type=double);
+        @statistic[outage](title="outages"; record=count);
+}

@@ -1,0 +1,35 @@
+// SPDX-License-Identifier: MIT
+
+package loraicn.mac;
+
+import loraicn.base.ItemHandler;
+
+//
+// The base of MACs. A gateway has the address 0, or one from 65001 up.
+//
+// With `dutyCycle = "enforce"` no sliding hour exceeds the limit of a sub-band. Frames wait in
+// their queue, and leave room for an hour's beacons. An acknowledgement or a beacon that is not
+// allowed is left out.
+//
+simple Mac extends ItemHandler
+{
+    parameters:
+        @display("i=block/rxtx");
+        int address;  // short address
+        int gatewayAddress = default(0);  // a node's gateway; where the network forms itself, it only sizes the multi-superframe
+        string dutyCycle @enum("report","enforce") = default("report");  // only measure airtime against the radio's subBands, or also keep their limits
+        string panModule = default("^.^.pan");  // path of the ~Pan
+        string radioModule = default("^.radio");  // path of the radio below
+
+        @signal[dutyCycleWait](type=double);
+        @signal[dutyCycleSkip](type=double);
+        @signal[frameRetried](type=double);
+        @statistic[dutyCycleWait](title="time that the duty cycle held a frame back at the head of its queue"; unit=s; record=count,sum);
+        @statistic[dutyCycleSkip](title="beacons and acknowledgements left out for the duty cycle"; record=count);
+        @statistic[frameRetried](title="retries for want of an acknowledgement"; record=count);
+    gates:
+        input upperLayerIn;
+        output upperLayerOut;
+        input lowerLayerIn;
+        output lowerLayerOut;
+}

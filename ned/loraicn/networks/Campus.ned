@@ -1,0 +1,91 @@
+// SPDX-License-Identifier: MIT
+
+package loraicn.networks;
+
+import loraicn.base.Ledger;
+import loraicn.contracts.IMedium;
+import loraicn.contracts.IPlacement;
+import loraicn.icn.Wire;
+import loraicn.mac.Pan;
+import loraicn.stations.*;
+import loraicn.view.NetworkView;
+
+//
+// Several gateways in range of each other, in one ~Pan, behind one router and a host. A node keeps
+// its name, such as `/007`, whichever gateway it registers at. With a static formation the nodes
+// are dealt out to the gateways in turn.
+//
+network Campus
+{
+    parameters:
+        @display("bgb=1050,640,white");
+        int numGateways = default(4);  // on a grid
+        int numNodes = default(56);  // of all gateways together, in a disc
+        int numInterferers = default(0);  // foreign transmitters
+        string traffic @enum("pull","push","indication","fetch","multicast","notification","control","none") = default("push");  // the traffic pattern; see ~Stack
+        double interval @unit(s) = default(60s);  // mean time between one node's items
+        int numItems = default(10000);  // items in the whole run
+        double startTime @unit(s) = default(600s + numNodes * 5s);  // of the traffic, which leaves time to join and register
+
+        **.startTime = default(this.startTime);
+        *.traffic = default(this.traffic);
+        *.interval = default(this.interval);
+        *.serverPrefix = default("/h");
+        *.registration = default(true);
+        host.prefixes = default("/{001.." + string(numNodes) + "}");
+        gatewayPlacement.columns = default(int(ceil(sqrt(numGateways))));
+        gatewayPlacement.spacing = default(20m);
+    submodules:
+        ledger: Ledger {
+            @display("p=620,35;is=s");
+            numItems = default(parent.numItems);
+        }
+        pan: Pan {
+            @display("p=700,35;is=s");
+            numGtsChannels = default(12);
+        }
+        placement: <default("DiscPlacement")> like IPlacement {
+            @display("p=780,35;is=s");
+        }
+        gatewayPlacement: <default("GridPlacement")> like IPlacement {
+            @display("p=1000,35;is=s");
+        }
+        view: NetworkView {
+            @display("p=850,35;is=s");
+        }
+        medium: <default("BorMedium")> like IMedium {
+            @display("p=910,35;is=s");
+        }
+        host: Server {
+            @display("p=560,600;is=s");
+        }
+        core: Wire {
+            @display("p=470,600");
+        }
+        router: Router {
+            @display("p=380,610;is=s");
+        }
+        backhaul[numGateways]: Wire {
+            @display("p=120,550,row,90");
+        }
+        gateway[numGateways]: Gateway {
+            address = index == 0 ? 0 : 65000 + index;
+            isServer = false;
+            radio.placementModule = default("^.^.gatewayPlacement");
+            radio.place = default(index + 1);
+        }
+        node[numNodes]: Node {
+            address = index + 1;
+            mac.gatewayAddress = default(index % parent.numGateways == 0 ? 0 : 65000 + index % parent.numGateways);
+        }
+        interferer[numInterferers]: Interferer {
+            radio.place = default(parent.numNodes + 1 + index);
+        }
+    connections:
+        host.wire++ <--> core.a;
+        core.b <--> router.wire++;
+        for i=0..numGateways-1 {
+            router.wire++ <--> backhaul[i].a;
+            backhaul[i].b <--> gateway[i].wire++;
+        }
+}

@@ -1,0 +1,83 @@
+// SPDX-License-Identifier: MIT
+#include <deque>
+
+#include "core/baselines/UnslottedMac.h"
+#include "core/kernel/Registry.h"
+#include "core/kernel/Timer.h"
+
+namespace loraicn {
+
+/// Pure ALOHA: IEEE 802.15.4 data frames go at once, with no sensing and no acknowledgement.
+class AlohaMac : public UnslottedMac {
+public:
+    using UnslottedMac::UnslottedMac;
+
+    std::size_t capacity(Access /*access*/) const override {
+        return MacFrame::kMaxSize - MacFrame::kDataOverhead;
+    }
+    void requireFit(std::size_t payloadSize, Access /*access*/,
+                    std::vector<std::string> culprits) const override {
+        requireFrameSize(payloadSize + MacFrame::kDataOverhead, MacFrame::kMaxSize, "IEEE 802.15.4",
+                         culprits);
+    }
+    Time cycle() const override { return 2 * airtime(MacFrame::kMaxSize); }
+    void stayAwake(bool awake) override {
+        send<ListenRequest>(lower_, pan().commonChannel(), awake ? kEndOfTime : now());
+    }
+    std::size_t queueLength() const override { return queue_.size(); }
+    void visitHeldItems(const ItemVisitor& visit) const override {
+        for (const MacFramePtr& frame : queue_) frame->visitItems(kBroadcast, visit);
+    }
+
+private:
+    std::shared_ptr<const ListenPlan> plan() const override {
+        const bool listens = isGateway(address()) || needs().receiveSlot || needs().listenInCap;
+        return std::make_shared<ConstantPlan>(listens ? pan().commonChannel() : kNoChannel);
+    }
+
+    void onFrame(const AirFramePtr& frame) override {
+        if (auto own = std::dynamic_pointer_cast<const MacFrame>(frame);
+            own && own->type == MacFrame::Type::Data)
+            send<DataIndication>(upper_, std::move(own));
+    }
+
+    void onDataRequest(DataRequest& request) override {
+        auto frame = makeFrame(std::move(request.payload), address(), request.destination);
+        frame->sequence = sequence_++;
+        if (frame->size() > MacFrame::kMaxSize ||
+            clearFrom(pan().commonChannel(), frame->size()) == kNever) {
+            drop(*frame, Loss::TooLarge);
+        } else if (queue_.size() >= queueCapacity_) {
+            drop(*frame, Loss::QueueFull);
+        } else {
+            queue_.push_back(std::move(frame));
+            if (!next_.running()) transmit();
+        }
+    }
+
+    void transmit() {
+        if (queue_.empty()) return;
+        const std::size_t size = queue_.front()->size();
+        if (const Time clear = clearFrom(pan().commonChannel(), size); clear > now()) {
+            noteDutyCycleWait(clear - now());
+            next_.setAt(clear);
+            return;
+        }
+        send<TransmitRequest>(lower_, std::move(queue_.front()), pan().commonChannel());
+        queue_.pop_front();
+        // One tick more, so that the radio has ended this frame before it gets the next.
+        next_.setAfter(airtime(size) + host().resolution());
+    }
+
+    void clear() override {
+        for (; !queue_.empty(); queue_.pop_front()) drop(*queue_.front(), Loss::LinkDown);
+    }
+
+    std::deque<MacFramePtr> queue_;
+    std::uint8_t sequence_ = 0;
+    Timer next_{host(), "next frame", [this] { transmit(); }};
+};
+
+LORAICN_COMPONENT(AlohaMac);
+
+}  // namespace loraicn

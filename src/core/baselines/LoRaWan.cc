@@ -1,0 +1,54 @@
+// SPDX-License-Identifier: MIT
+#include "core/baselines/LoRaWan.h"
+
+#include <algorithm>
+
+namespace loraicn::lorawan {
+
+Time PingPlan::firstPing(std::int64_t period) const {
+    const auto offset =
+        Rng((static_cast<std::uint64_t>(period) << 16) + device_).below(slotsBetween_);
+    return (kBeaconPeriod * period) + kBeaconReserved + (kPingSlot * offset);
+}
+
+Time PingPlan::pingFrom(Time time) const {
+    const std::int64_t period = time / kBeaconPeriod;
+    const Time first = firstPing(period);
+    const std::int64_t index =
+        time <= first ? 0 : (time - first + pingPeriod() - Time{1}) / pingPeriod();
+    return index < pingsPerPeriod() ? first + (pingPeriod() * index) : firstPing(period + 1);
+}
+
+Window PingPlan::windowAt(Time time) const {
+    const Time beacon = time - (time % kBeaconPeriod);
+    const Time start = time < beacon + window_
+                           ? beacon
+                           : std::min(pingFrom(time - window_ + Time{1}), beacon + kBeaconPeriod);
+    if (start > time) return {{time, start}, kNoChannel};
+    return {{start, start + window_}, channel_, true};
+}
+
+Time PingPlan::listeningBefore(Time time) const {
+    const std::int64_t period = time / kBeaconPeriod;
+    const Time sinceFirst = std::max(Time{0}, time - firstPing(period));
+    const std::int64_t whole = std::min<std::int64_t>(sinceFirst / pingPeriod(), pingsPerPeriod());
+    const Time inPing =
+        whole < pingsPerPeriod() ? std::min(window_, sinceFirst % pingPeriod()) : Time{0};
+    return (window_ * ((period * (1 + pingsPerPeriod())) + whole)) +
+           std::min(window_, time % kBeaconPeriod) + inPing;
+}
+
+bool Station::admits(const Payload& payload, std::size_t queued) const {
+    const bool fits = payload.applicationSize() <= capacity({});
+    if (!fits || queued >= queueCapacity_) drop(payload, fits ? Loss::QueueFull : Loss::TooLarge);
+    return fits && queued < queueCapacity_;
+}
+
+std::shared_ptr<Frame> Station::frameTo(Address station) const {
+    auto frame = std::make_shared<Frame>();
+    frame->to = {pan().id(), station};
+    frame->from = address();
+    return frame;
+}
+
+}  // namespace loraicn::lorawan

@@ -1,0 +1,83 @@
+// SPDX-License-Identifier: MIT
+#pragma once
+
+#include "core/mac/Mac.h"
+
+namespace loraicn {
+
+/// Listens all the time.
+class ConstantPlan final : public ListenPlan {
+public:
+    explicit ConstantPlan(Hertz channel) : channel_(channel) {}
+
+    Window windowAt(Time /*time*/) const override { return {{Time{0}, kNever}, channel_}; }
+    Time listeningBefore(Time time) const override {
+        return channel_ == kNoChannel ? Time{0} : time;
+    }
+
+private:
+    Hertz channel_;
+};
+
+/// A MAC without DSME's periods. It takes every payload alike, whatever access was asked for.
+class UnslottedMac : public Mac {
+public:
+    using Mac::Mac;
+
+    void provide(const LinkNeeds& needs) override {
+        if (needs.beaconNotices)
+            throw ParameterError({"dataVia", "interestVia"},
+                                 R"("beacon" and "indirect" need DSME; use "cap" or "cfp")");
+        join(needs, false);
+    }
+    void stayAwake(bool /*awake*/) override {}
+    Time expectedArrival(Address /*from*/, Address /*to*/, Access /*access*/, Time ready,
+                         std::size_t /*turns*/) const override {
+        return ready + cycle();
+    }
+
+    void start() override { setPlan(); }
+    void setPower(bool on) final {
+        on_ = on;
+        if (!on) clear();
+        if (!isGateway(address())) send<AssociationNotice>(upper_, firstGateway(), on);
+        setPlan();
+    }
+    void receive(Port port, MessagePtr message) final {
+        if (const auto* reception = message->as<Reception>())
+            on_ ? onFrame(reception->frame) : drop(*reception->frame, Loss::LinkDown, address());
+        else if (auto* request = message->as<DataRequest>())
+            on_ ? onDataRequest(*request) : drop(*request->payload, Loss::LinkDown);
+        else
+            Component::receive(port, std::move(message));
+    }
+
+protected:
+    virtual std::shared_ptr<const ListenPlan> plan() const = 0;
+    virtual void onFrame(const AirFramePtr& frame) = 0;
+    virtual void onDataRequest(DataRequest& request) = 0;
+    /// Drops everything that waits.
+    virtual void clear() = 0;
+
+    bool isOn() const { return on_; }
+    std::shared_ptr<MacFrame> makeFrame(PayloadPtr payload, Address source,
+                                        Address destination) const {
+        auto frame = std::make_shared<MacFrame>();
+        frame->panId = pan().id();
+        frame->source = source;
+        frame->destination = destination;
+        frame->payload = std::move(payload);
+        return frame;
+    }
+
+    const std::size_t queueCapacity_ = parameters().integer("queueCapacity", 1);
+
+private:
+    void setPlan() {
+        send<PlanRequest>(lower_, on_ ? plan() : std::make_shared<ConstantPlan>(kNoChannel));
+    }
+
+    bool on_ = true;
+};
+
+}  // namespace loraicn

@@ -1,0 +1,46 @@
+// SPDX-License-Identifier: MIT
+#include "core/mac/Acknowledger.h"
+
+#include <algorithm>
+
+namespace loraicn {
+namespace {
+constexpr int kTurnaroundTime = 12;  // aTurnaroundTime, in symbols
+}
+
+Time Acknowledger::ackWait() const {
+    const Time symbol = mac_.pan().superframes().symbol;
+    return std::max(symbol * waitSymbols_,
+                    (symbol * (kTurnaroundTime + 1)) + mac_.airtime(MacFrame::kAckSize));
+}
+
+bool Acknowledger::accept(const MacFramePtr& frame, Hertz channel) {
+    if (!frame->ackRequest) return true;
+    if (!owesAck() && channel != kNoChannel) {
+        sequence_ = frame->sequence;
+        channel_ = channel;
+        turnaround_.setAfter(mac_.pan().superframes().symbol * kTurnaroundTime);
+        ackEnd_ = turnaround_.due() + mac_.airtime(MacFrame::kAckSize);
+    }
+    const std::uint32_t key =
+        (2U * frame->source) + (channel == mac_.pan().commonChannel() ? 1 : 0);
+    // The sequence number alone would mistake one new frame in 256 for a repeat.
+    const MacFramePtr last = std::exchange(lastAccepted_[key], frame);
+    const bool repeat = last == frame || (last && last->sequence == frame->sequence &&
+                                          last->encode() == frame->encode());
+    if (repeat) host_.emit(duplicateSignal_, 1);
+    return !repeat;
+}
+
+void Acknowledger::sendAck() {
+    if (!mac_.mayTransmit(channel_, MacFrame::kAckSize)) {
+        mac_.noteDutyCycleSkip();
+        return;
+    }
+    auto ack = std::make_shared<MacFrame>();
+    ack->type = MacFrame::Type::Ack;
+    ack->sequence = sequence_;
+    mac_.toRadio(std::make_unique<TransmitRequest>(std::move(ack), channel_));
+}
+
+}  // namespace loraicn

@@ -1,0 +1,51 @@
+// SPDX-License-Identifier: MIT
+#pragma once
+
+#include <compare>
+#include <cstdint>
+
+#include "core/kernel/Address.h"
+#include "core/mac/Superframes.h"
+#include "core/phy/Modulation.h"
+
+namespace loraicn {
+
+/// A GTS on one channel. With hopping, `channel` is an offset into the sequence.
+struct Cell {
+    int gts = 0;
+    int channel = 0;
+
+    auto operator<=>(const Cell&) const = default;
+};
+
+/// A cell and its owners.
+struct Link {
+    Address sender = kNoAddress;
+    Address receiver = kNoAddress;
+    Cell cell = {};
+
+    bool isUplink() const { return isGateway(receiver); }
+    Address gateway() const { return isUplink() ? receiver : sender; }
+    Address node() const { return isUplink() ? sender : receiver; }
+    auto operator<=>(const Link&) const = default;
+};
+
+struct ChannelPlan {
+    static constexpr int kMaxChannels = 16;
+    static constexpr Hertz kSpacing = 200'000;
+
+    Hertz common = 0;
+    Hertz firstGts = 0;
+    int gtsChannels = 1;
+    bool hops = false;
+
+    /// Hopping moves on by one channel with each slot, and by one more with each multi-superframe.
+    Hertz frequencyOf(int channel, std::int64_t slotIndex, const Superframes& superframes) const {
+        if (!hops) return firstGts + (kSpacing * channel);
+        const int slots = superframes.slotsPerMulti();
+        return firstGts +
+               (kSpacing * ((channel + (slotIndex % slots) + (slotIndex / slots)) % gtsChannels));
+    }
+};
+
+}  // namespace loraicn

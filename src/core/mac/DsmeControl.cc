@@ -1,0 +1,119 @@
+// SPDX-License-Identifier: MIT
+// The part of DsmeMac that keeps the state of a station: power, association, cells and waking.
+#include <algorithm>
+
+#include "core/mac/DsmeMac.h"
+
+namespace loraicn {
+
+void DsmeMac::start() {
+    if (gtsAck_ && radio().demodulators() > 1)
+        throw ParameterError({"gtsAck", radio().path() + ".demodulators"},
+                             "one transmitter cannot acknowledge for several demodulators at once");
+    if (leads()) {
+        requireFit(0, Access::Beacon, {});
+        const std::size_t largest =
+            frameSize(needs().beaconNotices ? capacity(Access::Beacon) : 0, Access::Beacon);
+        reserveForBeacons(pan().commonChannel(), largest, pan().superframes().beaconInterval());
+    }
+    if (!pan().formsItself())
+        formation_ = makeStaticFormation(*this);
+    else
+        formation_ =
+            leads() ? makeGatewayFormation(host(), *this) : makeNodeFormation(host(), *this);
+    formation_->start();
+    started_ = true;
+    updatePlan();
+}
+
+void DsmeMac::setPower(bool on) {
+    on_ = on;
+    if (on) {
+        beaconSequence_ = static_cast<std::uint8_t>(rng().next());
+        formation_->start();
+    } else {
+        formation_->stop();
+        setAssociated(false);
+        cap_.clear();
+        acknowledger_.reset();
+        for (Timer* timer : {&beacon_, &beaconNotice_, &wakeForCap_}) timer->cancel();
+        for (PayloadPtr* payload : {&beaconPayload_, &indirectPayload_})
+            if (*payload) drop(*std::exchange(*payload, {}), Loss::LinkDown);
+        send<ListenRequest>(lower_, kNoChannel, now());
+    }
+    updatePlan();
+}
+
+void DsmeMac::updatePlan() {
+    if (!started_) return;
+    StationPlan::Duties duties;
+    if (on_) {
+        const int watched =
+            pan().formsItself() ? StationPlan::kEveryBeacon : StationPlan::kNoBeacon;
+        duties.beaconSlot = leads() ? watched : beaconSlot_;
+        duties.cap = leads() || formationListens_ ||
+                     (associated_ && (upperStaysAwake_ || needs().listenInCap));
+        for (const Link& link : links_)
+            if (link.receiver == address()) duties.receiveCells.push_back(link.cell);
+    }
+    send<PlanRequest>(lower_,
+                      std::make_shared<StationPlan>(pan().superframes(), pan().channels(), duties));
+}
+
+void DsmeMac::stayAwake(bool awake) {
+    if (std::exchange(upperStaysAwake_, awake) != awake) updatePlan();
+}
+
+void DsmeMac::listenInCap(bool listens) {
+    if (std::exchange(formationListens_, listens) != listens) updatePlan();
+}
+
+void DsmeMac::addLink(const Link& link) {
+    log("has GTS ", link.cell.gts, " on channel ", link.cell.channel, " from ", link.sender, " to ",
+        link.receiver);
+    links_.push_back(link);
+    if (leads()) mutablePan().show(link, true);
+    if (link.sender == address())
+        gts_.add(link);
+    else
+        updatePlan();
+}
+
+void DsmeMac::removeLink(const Link& link) {
+    log("loses GTS ", link.cell.gts, " on channel ", link.cell.channel, " from ", link.sender,
+        " to ", link.receiver);
+    std::erase(links_, link);
+    if (leads()) mutablePan().show(link, false);
+    if (link.sender == address())
+        gts_.remove(link);
+    else
+        updatePlan();
+}
+
+void DsmeMac::dropLinks() {
+    while (!links_.empty()) removeLink(Link(links_.back()));
+}
+
+void DsmeMac::follow(Address gateway, int beaconSlot) {
+    gateway_ = gateway;
+    beaconSlot_ = gateway == kNoAddress ? StationPlan::kNoBeacon : beaconSlot;
+    sequenceOffset_.reset();
+    if (gateway == kNoAddress) cap_.clear();
+    updatePlan();
+}
+
+void DsmeMac::setAssociated(bool associated) {
+    if (!associated) dropLinks();
+    const bool before = std::exchange(associated_, associated);
+    if (!started_ || !(before || associated)) return;
+    log(associated ? "is associated with " : "has lost ", gateway_);
+    send<AssociationNotice>(upper_, gateway_, associated);
+    updatePlan();
+}
+
+void DsmeMac::lead(int beaconSlot) {
+    beaconSlot_ = beaconSlot;
+    beacon_.setAt(pan().superframes().beaconStartFrom(now(), beaconSlot));
+}
+
+}  // namespace loraicn

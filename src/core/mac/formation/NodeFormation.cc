@@ -1,0 +1,241 @@
+// SPDX-License-Identifier: MIT
+#include "core/mac/formation/NodeFormation.h"
+
+#include <algorithm>
+
+namespace loraicn {
+namespace {
+
+using Id = Command::Id;
+using Management = Command::Management;
+
+/// The spread of a retry, and the pause between scans, double this often.
+constexpr int kMaxDoublings = 4;
+constexpr int kMaxAssociationTries = 8;
+
+}  // namespace
+
+std::unique_ptr<Formation> makeNodeFormation(Host& host, FormingMac& mac) {
+    return std::make_unique<NodeFormation>(host, mac);
+}
+
+void NodeFormation::stop() {
+    for (Timer* timer :
+         {&scanStart_, &scanEnd_, &syncLoss_, &next_, &timeout_, &announcement_, &adaptation_})
+        timer->cancel();
+    associated_ = false;
+    gateway_ = kNoAddress;
+    best_.reset();
+    others_.clear();
+    mac_.setAssociated(false);
+    mac_.follow(kNoAddress, 0);
+    mac_.listenInCap(false);
+}
+
+void NodeFormation::scan() {
+    stop();
+    const Superframes& superframes = mac_.pan().superframes();
+    scanEnd_.setAfter(superframes.beaconInterval() + superframes.slot());
+    mac_.toRadio(std::make_unique<ListenRequest>(mac_.pan().commonChannel(), scanEnd_.due()));
+}
+
+void NodeFormation::onBeacon(const MacFrame& beacon, double power) {
+    if (beacon.source == gateway_) track(host_.now());
+    if (scanEnd_.running() && !refusedBy_.contains(beacon.source) &&
+        (!best_ || power > best_->power))
+        best_ = {beacon.source, beacon.descriptor.beaconSlot, power, host_.now()};
+}
+
+void NodeFormation::endScan() {
+    if (!best_) {
+        refusedBy_.clear();
+        const int intervals = (1 << std::min(emptyScans_++, kMaxDoublings)) - 1;
+        scanStart_.setAfter(mac_.pan().superframes().beaconInterval() * intervals);
+        return;
+    }
+    emptyScans_ = 0;
+    gateway_ = best_->gateway;
+    mac_.follow(gateway_, best_->beaconSlot);
+    track(best_->heardAt);
+    rejoin();
+}
+
+// Each beacon sets the clock. The node is out of step once its error exceeds the guard time.
+void NodeFormation::track(Time beaconAt) {
+    const Superframes& superframes = mac_.pan().superframes();
+    const Time patience = (superframes.beaconInterval() * maxMissedBeacons_) + superframes.slot();
+    const bool driftsOut = drift_ * toSeconds(patience) > guardTime_;
+    const Time inStep = driftsOut ? fromSeconds(guardTime_ / drift_, host_.resolution()) : patience;
+    syncLoss_.setAt(std::max(host_.now(), beaconAt + inStep));
+}
+
+void NodeFormation::rejoin() {
+    mac_.setAssociated(associated_ = false);
+    ready_ = false;
+    failures_ = 0;
+    wanted_ = {mac_.needs().receiveSlot ? 1 : 0, mac_.needs().transmitSlot ? 1 : 0};
+    leaving_.clear();
+    unanswered_.clear();
+    proceed(randomUpTo(jitter_));
+}
+
+// A node without its downlink cell gets its frames in the CAP.
+void NodeFormation::proceed(Time delay) {
+    timeout_.cancel();
+    mac_.listenInCap(associated_ && wanted_[kDown] > 0 && cells(kDown) == 0);
+    next_.setAfter(delay);
+}
+
+void NodeFormation::step() {
+    // A repeated request can bring one cell too many.
+    for (auto link = mac_.links().rbegin(); leaving_.empty() && link != mac_.links().rend(); ++link)
+        if (const Direction direction = link->isUplink() ? kUp : kDown;
+            cells(direction) > wanted_.at(direction))
+            leaving_.insert(*link);
+    if (!associated_) {
+        Command request(Id::AssociationRequest);
+        request.needsDownlink = wanted_[kDown] > 0;
+        request.needsUplink = wanted_[kUp] > 0;
+        mac_.sendCommand(gateway_, request);
+    } else if (!leaving_.empty()) {
+        mac_.sendCommand(gateway_,
+                         gtsCommand(Id::GtsRequest, Management::Release, *leaving_.begin()));
+    } else if (cells(kUp) < wanted_[kUp] || cells(kDown) < wanted_[kDown]) {
+        requestCell(cells(kUp) < wanted_[kUp] ? kUp : kDown);
+    } else {
+        if (!std::exchange(ready_, true)) host_.emit(readySignal_, toSeconds(host_.now()));
+        return;
+    }
+    mac_.listenInCap(true);
+    const Time asked = mac_.expectedArrival(mac_.address(), gateway_, Access::Cap, host_.now(), 0);
+    timeout_.setAt(mac_.expectedArrival(gateway_, mac_.address(), Access::Cap, asked, 0));
+}
+
+void NodeFormation::retry() {
+    if (++failures_ >= kMaxAssociationTries && !associated_)
+        scan();
+    else
+        proceed(randomUpTo(jitter_ * (1 << std::min(failures_ - 1, kMaxDoublings))));
+}
+
+void NodeFormation::requestCell(Direction direction) {
+    const Superframes& superframes = mac_.pan().superframes();
+    Command request(Id::GtsRequest);
+    request.link =
+        direction == kUp ? Link{mac_.address(), gateway_} : Link{gateway_, mac_.address()};
+    request.resetBitmap(static_cast<int>(host_.rng().below(superframes.superframesPerMulti())),
+                        superframes);
+    for (int gts = 0; gts < superframes.gtsCount(); ++gts)
+        if (std::uint16_t* channels = request.channelsIn(gts, superframes))
+            for (int channel = 0; channel < mac_.pan().channels().gtsChannels; ++channel)
+                *channels |= badChannels_ | (others_.isTaken({gts, channel}) ? 1U << channel : 0);
+    mac_.sendCommand(gateway_, request);
+}
+
+void NodeFormation::onCommand(Address source, const Command& command) {
+    if (command.id == Id::AssociationResponse) {
+        if (source == gateway_) onAssociationResponse(command);
+    } else if (command.bitmap.empty() || !associated_) {
+        return;
+    } else if (command.link.node() != mac_.address()) {
+        others_.hear(command);
+        if (!command.granted || command.management != Management::Allocate) return;
+        for (const Link& own : std::vector(mac_.links()))
+            if (own.cell == command.link.cell) giveUp(own);
+    } else if (source == gateway_) {
+        onReply(command);
+    }
+}
+
+void NodeFormation::onAssociationResponse(const Command& response) {
+    if (associated_) {
+        // The gateway no longer knows this node.
+        if (!response.granted) rejoin();
+    } else if (!response.granted) {
+        refusedBy_.insert(gateway_);
+        scan();
+    } else {
+        mac_.setAssociated(associated_ = true);
+        host_.emit(associatedSignal_, toSeconds(host_.now()));
+        failures_ = 0;
+        announcement_.setAfter(randomUpTo(others_.announceInterval()));
+        if (maxCells_ > 1) adaptation_.setAfter(mac_.cycle() * gtsExpiry_);
+        proceed({});
+    }
+}
+
+void NodeFormation::onReply(const Command& reply) {
+    if (!reply.granted) {
+        badChannels_ = 0;
+        for (const Direction each : {kDown, kUp})
+            wanted_.at(each) = std::min(wanted_.at(each), std::max(1, cells(each)));
+        if (timeout_.running()) retry();
+        return;
+    }
+    const bool allocates = reply.management == Management::Allocate;
+    if (allocates && !owns(reply.link)) {
+        // The gateway has reused the slot, so what this node had there is gone.
+        for (const Link& own : std::vector(mac_.links()))
+            if (own.cell.gts == reply.link.cell.gts) mac_.removeLink(own);
+        mac_.addLink(reply.link);
+    } else if (!allocates && owns(reply.link)) {
+        host_.emit(releasedSignal_, 1);
+        mac_.removeLink(reply.link);
+    }
+    leaving_.erase(reply.link);
+    unanswered_.erase(reply.link);
+    mac_.sendCommand(
+        kBroadcast, gtsCommand(Id::GtsNotify,
+                               allocates ? Management::Allocate : Management::Release, reply.link));
+    failures_ = 0;
+    proceed({});
+}
+
+void NodeFormation::giveUp(const Link& link) {
+    if (leaving_.insert(link).second && !timeout_.running() && !next_.running()) proceed({});
+}
+
+void NodeFormation::announce() {
+    for (const Link& link : mac_.links())
+        mac_.sendCommand(kBroadcast, gtsCommand(Id::GtsNotify, Management::Allocate, link));
+    announcement_.setAfter(others_.announceInterval() - randomUpTo(others_.announceInterval() / 4));
+}
+
+// Channel adaptation: a cell that keeps failing is exchanged for one on another channel.
+void NodeFormation::onGtsFrame(const Link& link, bool unanswered) {
+    ++frames_.at(link.isUplink() ? kUp : kDown);
+    int& misses = unanswered_[link];
+    misses = unanswered ? misses + 1 : 0;
+    if (misses < gtsExpiry_) return;
+    if (!mac_.pan().channels().hops) badChannels_ |= 1U << link.cell.channel;
+    giveUp(link);
+}
+
+// One more cell above 80 % use; one fewer if the rest would stay below 60 %.
+void NodeFormation::adaptToTraffic() {
+    for (const Direction direction : {kDown, kUp}) {
+        const double perCycle =
+            static_cast<double>(std::exchange(frames_.at(direction), 0)) / gtsExpiry_;
+        const int have = cells(direction);
+        if (have > 0 && have < maxCells_ && perCycle > 0.8 * have) wanted_.at(direction) = have + 1;
+        if (have > 1 && perCycle < 0.6 * (have - 1)) wanted_.at(direction) = have - 1;
+    }
+    if (associated_ && !timeout_.running() && !next_.running()) proceed(randomUpTo(mac_.cycle()));
+    adaptation_.setAfter(mac_.cycle() * gtsExpiry_);
+}
+
+int NodeFormation::cells(Direction direction) const {
+    return static_cast<int>(
+        std::count_if(mac_.links().begin(), mac_.links().end(),
+                      [&](const Link& link) { return link.isUplink() == (direction == kUp); }));
+}
+
+bool NodeFormation::owns(const Link& link) const {
+    return std::count(mac_.links().begin(), mac_.links().end(), link) > 0;
+}
+
+Time NodeFormation::randomUpTo(Time span) const {
+    return fromSeconds(host_.rng().uniform(0, toSeconds(span)), host_.resolution());
+}
+
+}  // namespace loraicn

@@ -1,0 +1,101 @@
+// SPDX-License-Identifier: MIT
+#pragma once
+
+#include <array>
+#include <optional>
+#include <set>
+
+#include "core/kernel/Timer.h"
+#include "core/mac/formation/Formation.h"
+
+namespace loraicn {
+
+/// A node's way into a network: it scans, follows the strongest gateway, associates, and then
+/// negotiates one cell after another.
+class NodeFormation : public Formation {
+public:
+    NodeFormation(Host& host, FormingMac& mac) : host_(host), mac_(mac) {}
+
+    void start() override { scan(); }
+    void stop() override;
+    void onBeacon(const MacFrame& beacon, double power) override;
+    void onGatewayRestart() override { rejoin(); }
+    void onCommand(Address source, const Command& command) override;
+    void onGtsFrame(const Link& link, bool unanswered) override;
+    void finish() override {
+        host_.emit(host_.signal("cells"), static_cast<double>(mac_.links().size()));
+    }
+
+private:
+    enum Direction : std::uint8_t { kDown, kUp };
+    struct Candidate {
+        Address gateway;
+        int beaconSlot;
+        double power;
+        Time heardAt;
+    };
+
+    void scan();
+    void endScan();
+    void track(Time beaconAt);
+    void rejoin();
+
+    void proceed(Time delay);
+    void step();
+    void retry();
+    void requestCell(Direction direction);
+    void onAssociationResponse(const Command& response);
+    void onReply(const Command& reply);
+    void giveUp(const Link& link);
+    void announce();
+    void adaptToTraffic();
+
+    int cells(Direction direction) const;
+    bool owns(const Link& link) const;
+    Time randomUpTo(Time span) const;
+    Command gtsCommand(Command::Id id, Command::Management management, const Link& link) const {
+        return {id, management, link, mac_.pan().superframes()};
+    }
+
+    Host& host_;
+    FormingMac& mac_;
+    const Parameters parameters_{host_};
+    const int maxMissedBeacons_ = parameters_.integer("maxMissedBeacons", 1, 1000);
+    const double drift_ = std::abs(parameters_.real("clockDrift", -1e5, 1e5)) * 1e-6;
+    const double guardTime_ = parameters_.real("guardTime", 0, 100);
+    const Time jitter_ = fromSeconds(parameters_.real("joinJitter", 0, 1e6));
+    const int maxCells_ = parameters_.integer("maxCells", 1, 64);
+    const int gtsExpiry_ = parameters_.integer("gtsExpiry", 1, 255);
+    const Signal associatedSignal_ = host_.signal("associatedAt");
+    const Signal readySignal_ = host_.signal("readyAt");
+    const Signal syncLostSignal_ = host_.signal("syncLost");
+    const Signal releasedSignal_ = host_.signal("cellReleased");
+
+    std::optional<Candidate> best_;
+    std::set<Address> refusedBy_;
+    Address gateway_ = kNoAddress;
+    bool associated_ = false;
+    bool ready_ = false;
+    int emptyScans_ = 0;
+    int failures_ = 0;
+
+    AllocationMap others_{host_};
+    std::uint16_t badChannels_ = 0;
+    std::array<int, 2> wanted_{};
+    std::array<int, 2> frames_{};  ///< Since the last adaptation.
+    std::map<Link, int> unanswered_;
+    std::set<Link> leaving_;
+
+    Timer scanStart_{host_, "scan", [this] { scan(); }};
+    Timer scanEnd_{host_, "end of scan", [this] { endScan(); }};
+    Timer syncLoss_{host_, "loss of synchronisation", [this] {
+                        host_.emit(syncLostSignal_, 1);
+                        scan();
+                    }};
+    Timer next_{host_, "next command", [this] { step(); }};
+    Timer timeout_{host_, "command timeout", [this] { retry(); }};
+    Timer announcement_{host_, "announce cells", [this] { announce(); }};
+    Timer adaptation_{host_, "adapt cells", [this] { adaptToTraffic(); }};
+};
+
+}  // namespace loraicn

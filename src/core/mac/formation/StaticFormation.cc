@@ -1,0 +1,35 @@
+// SPDX-License-Identifier: MIT
+#include "core/mac/formation/Formation.h"
+
+namespace loraicn {
+namespace {
+
+/// Takes everything from the Pan, at once.
+class StaticFormation : public Formation {
+public:
+    explicit StaticFormation(FormingMac& mac) : mac_(mac) {}
+
+    void start() override {
+        const Pan& pan = mac_.pan();
+        if (isGateway(mac_.address())) {
+            mac_.lead(pan.beaconSlotOf(mac_.address()));
+        } else {
+            mac_.follow(mac_.firstGateway(), pan.beaconSlotOf(mac_.firstGateway()));
+            mac_.setAssociated(true);
+        }
+        for (const Link& link : pan.linksOf(mac_.address())) mac_.addLink(link);
+    }
+
+    void onGatewayRestart() override { mac_.setAssociated(true); }
+
+private:
+    FormingMac& mac_;
+};
+
+}  // namespace
+
+std::unique_ptr<Formation> makeStaticFormation(FormingMac& mac) {
+    return std::make_unique<StaticFormation>(mac);
+}
+
+}  // namespace loraicn
