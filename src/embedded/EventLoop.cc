@@ -22,6 +22,13 @@ bool EventLoop::letterIsNext() const {
                                  alarms_.top().order > letters_.front().order);
 }
 
+bool EventLoop::stepTo(Time time) {
+    time = std::max(time, now_);
+    while (!stopped_ && nextEvent() <= time) advance(kNever, 1);
+    if (!stopped_) now_ = time;
+    return !stopped_;
+}
+
 bool EventLoop::advance(Time limit, std::uint64_t budget) {
     for (; budget > 0 && !stopped_; --budget) {
         if (letterIsNext()) {

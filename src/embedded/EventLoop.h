@@ -28,6 +28,12 @@ public:
 
     /// Runs at most `budget` events that are due by `limit`. False once the run is over.
     bool advance(Time limit, std::uint64_t budget);
+    /// Runs what is due by `time`, and sets the clock to it. False once the run is over.
+    bool stepTo(Time time);
+    /// No event comes before this.
+    Time nextEvent() const {
+        return !letters_.empty() ? now_ : alarms_.empty() ? kNever : alarms_.top().at;
+    }
 
 private:
     static constexpr std::uint64_t kCancelled = 0;

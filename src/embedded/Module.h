@@ -36,6 +36,8 @@ public:
     void connect(Port port, Module& receiver, Port receiverPort);
 
     void construct();
+    /// It stands for something outside the run: it is set up, but never started or finished.
+    bool absent = false;
     Component* component() const { return component_.get(); }
 
     std::string path() const override { return path_; }

@@ -13,6 +13,7 @@ std::optional<Refusal> Simulation::setUp() {
         for (const auto stage : kSetUpStages) {
             for (const Module& module : modules_) {
                 current = &module;
+                if (module.absent && stage == &Component::start) continue;
                 if (Component* component = module.component()) (component->*stage)();
             }
         }
@@ -31,7 +32,8 @@ void Simulation::post(Module& receiver, Port port, MessagePtr message) {
 
 void Simulation::finish() {
     for (const Module& module : modules_)
-        if (Component* component = module.component()) component->finish();
+        if (Component* component = module.component(); component != nullptr && !module.absent)
+            component->finish();
     if (vectors_) vectors_->close();
 }
 

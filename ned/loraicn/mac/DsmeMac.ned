@@ -24,7 +24,7 @@ simple DsmeMac extends Mac like IMac
         int maxBackoffExponent = default(5);  // macMaxBE
         int maxBackoffs = default(4);  // further back-offs after a busy channel, before the frame is dropped
         int maxFrameRetries = default(3);  // retries for want of an acknowledgement
-        int cadSymbols = default(8);  // length of the channel assessment
+        int cadSymbols = default(8);  // length of the channel assessment; 0 sends without one
         int ackWaitSymbols = default(54);  // from the end of a frame; stretched if an ACK takes longer
         int capQueueCapacity = default(8);  // frames, the one in service included
         int gtsQueueCapacity = default(22);  // frames, for all neighbours together

@@ -2,12 +2,14 @@
 
 package loraicn.phy;
 
+import loraicn.contracts.IRadio;
+
 //
 // A simulated LoRa radio on a ~Medium. It receives a frame if it listened on the frame's channel
 // throughout, the frame arrives at or above the sensitivity, and it survives every overlap. CAD
 // finds any frame of the same spreading factor that reaches the sensitivity.
 //
-simple Radio extends Transceiver
+simple Radio extends Transceiver like IRadio
 {
     parameters:
         @component(Radio);

@@ -4,7 +4,7 @@ package loraicn.stations;
 
 import loraicn.contracts.IDevice;
 import loraicn.contracts.IMac;
-import loraicn.phy.Radio;
+import loraicn.contracts.IRadio;
 
 //
 // A ~Stack on a MAC and a simulated LoRa radio.
@@ -21,7 +21,7 @@ module Station extends Stack
             @display("p=150,320");
             address = parent.address;
         }
-        radio: Radio {
+        radio: <default("Radio")> like IRadio {
             @display("p=150,410");
             place = default(parent.address);
             demodulators = default(parent.linkLayer == "lorawan" && parent.isGateway ? 8 : 1);

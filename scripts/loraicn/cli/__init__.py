@@ -6,7 +6,7 @@ import sys
 import click
 
 from loraicn import __version__
-from loraicn.cli import plotting, preparing, reading, running, watching
+from loraicn.cli import bridging, plotting, preparing, reading, running, watching
 from loraicn.errors import InputError
 
 
@@ -21,6 +21,7 @@ for command in (
     *running.COMMANDS,
     *watching.COMMANDS,
     *reading.COMMANDS,
+    *bridging.COMMANDS,
     plotting.plot,
 ):
     loraicn.add_command(command)

@@ -33,7 +33,7 @@ def capture(network: Network, duration: float | None, output: Path) -> None:
     simulation.require_set_up()
     with writing(output), output.open("wb") as file:
         pcap = Pcap(file)
-        simulation.native.tap(pcap.add)
+        simulation.native.tap(pcap.add_record)
         simulation.native.run(duration)
     click.echo(f"wrote {pcap.count} frames to {output}", err=True)
 

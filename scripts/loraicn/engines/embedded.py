@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterator, Sequence
 from pathlib import Path
 
 from loraicn import _native
@@ -65,7 +65,11 @@ class EmbeddedEngine:
 class Simulation:
     """One network, handed over to the C++ host."""
 
-    def __init__(self, network: Network, log: Log | None = None) -> None:
+    def __init__(
+        self, network: Network, log: Log | None = None, absent: Container[Module] = ()
+    ) -> None:
+        """Absent modules stand for something outside: they are set up, but do nothing."""
+        self._absent = absent
         self.network = network
         self.native = _native.Simulation(*clock_of(network.run), log)
         self._statistics: list[tuple[str, Recording, _native.Statistic]] = []
@@ -90,7 +94,8 @@ class Simulation:
             twin.make_simple(
                 ned.properties["component", ""].first(), module.values, ned.signals, module.rng
             )
-        for recording in module.blueprint.recordings:
+        twin.absent = module in self._absent
+        for recording in [] if twin.absent else module.blueprint.recordings:
             vector = len(self._vectors) if recording.vector else None
             if recording.vector:
                 self._vectors.append((module.path, recording))
@@ -127,19 +132,30 @@ class Simulation:
 
     def record(self, stem: Path) -> None:
         """Runs, and writes the result files."""
+        self.open_vectors(stem)
+        if self.set_up():
+            stem.with_suffix(".vec").unlink(missing_ok=True)
+            self._write(stem, [writer.scalar(self.network.root.path, "unschedulable", 1)])
+        else:
+            self.native.run()
+            self.write_scalars(stem)
+
+    def open_vectors(self, stem: Path) -> None:
         run, vector_file = self.network.run, stem.with_suffix(".vec")
         if self._vectors:
             writer.write(
                 vector_file, writer.header(run) + writer.vector_declarations(self._vectors)
             )
             self.native.write_vectors_to(str(vector_file))
-        if self.set_up():
-            vector_file.unlink(missing_ok=True)
-            lines = [writer.scalar(self.network.root.path, "unschedulable", 1)]
-        else:
-            self.native.run()
-            lines = [*self._results(), *(writer.scalar(*each) for each in self.native.scalars())]
-        writer.write(stem.with_suffix(".sca"), writer.header(run) + "".join(lines) + "\n")
+
+    def write_scalars(self, stem: Path, more: Sequence[tuple[str, str, float, str]] = ()) -> None:
+        scalars = [*self.native.scalars(), *more]
+        self._write(stem, [*self._results(), *(writer.scalar(*each) for each in scalars)])
+
+    def _write(self, stem: Path, lines: list[str]) -> None:
+        writer.write(
+            stem.with_suffix(".sca"), writer.header(self.network.run) + "".join(lines) + "\n"
+        )
 
     def _results(self) -> Iterator[str]:
         for path, recording, statistic in self._statistics:

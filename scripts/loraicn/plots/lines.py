@@ -49,6 +49,8 @@ def lines(
                 )
                 places, means, halves = zip(*points, strict=True)
                 look = looks[label]
+                # Side by side, so that equal values do not hide each other.
+                places = tuple(place + 0.04 * (look - (len(looks) - 1) / 2) for place in places)
                 handles[label] = axes.errorbar(
                     places, means, halves, color=style.colour(look),
                     marker=_MARKERS[look % len(_MARKERS)],
@@ -57,7 +59,7 @@ def lines(
             if shown.min() > 0 and shown.max() > 30 * shown.min() and columns[name].unit != "%":
                 style.logarithmic(axes.yaxis)
             else:
-                axes.set_ylim(bottom=min(0, axes.get_ylim()[1]))
+                axes.set_ylim(0, 1.04 * axes.get_ylim()[1])
             style.set_title(axes, title, width)
             axes.set_xticks(range(len(xs)), map(selection.label, xs))
             axes.set(xlabel=selection.axis_title(table, x), ylabel=columns[name].heading)

@@ -27,17 +27,17 @@ class Pcap:
         self._epoch = round(epoch * 1e9)
         file.write(struct.pack("<IHHiIII", _NANOSECOND_MAGIC, 2, 4, 0, 0, 65535, _LINK_TYPE))
 
-    def add(self, frame: AirRecord) -> None:
+    def add_record(self, frame: AirRecord) -> None:
         """Frames of other protocols, such as an interferer's, are left out."""
-        if not frame.is_802154:
-            return
-        fields = _field(_FCS_TYPE, b"\x01") + _field(
-            _FREQUENCY, struct.pack("<f", frame.channel / 1e3)
-        )
-        if number := channel_number(frame.channel):
+        if frame.is_802154:
+            self.add(frame.start, frame.channel, frame.wire)
+
+    def add(self, start: float, channel: int, frame: bytes) -> None:
+        fields = _field(_FCS_TYPE, b"\x01") + _field(_FREQUENCY, struct.pack("<f", channel / 1e3))
+        if number := channel_number(channel):
             fields += _field(_CHANNEL, struct.pack("<HB", number, 0))
-        packet = struct.pack("<BBH", 0, 0, 4 + len(fields)) + fields + frame.wire
-        seconds, nanoseconds = divmod(self._epoch + round(frame.start * 1e9), 10**9)
+        packet = struct.pack("<BBH", 0, 0, 4 + len(fields)) + fields + frame
+        seconds, nanoseconds = divmod(self._epoch + round(start * 1e9), 10**9)
         self._file.write(
             struct.pack("<IIII", seconds, nanoseconds, len(packet), len(packet)) + packet
         )

@@ -18,7 +18,7 @@ public:
 
 private:
     void onIndication(const Indication& indication, const Item& item) override {
-        request(indication.name, item);
+        request(indication.name, ledger().adopt(item));
     }
 
     void onInterest(const Interest& interest, const Item& item) override {
@@ -31,7 +31,7 @@ private:
 
     void onData(const Data& data, const Item& item) override {
         if (takesPush_ && !data.isNotice && !awaits(data.name))
-            ledger().deliver(item);
+            ledger().deliver(ledger().adopt(item));
         else
             Consumer::onData(data, item);
     }

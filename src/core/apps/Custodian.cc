@@ -17,7 +17,7 @@ private:
         if (data.name.afterKeyword(kReflexiveKeyword))
             Consumer::onData(data, item);
         else
-            request(trigger_ + data.name, item);
+            request(trigger_ + data.name, ledger().adopt(item));
     }
 
     const Name trigger_ =

@@ -25,6 +25,11 @@ public:
 
     /// A new item, or nothing once the run has all that it should.
     std::optional<Item> create();
+    /// From now on, Data that is pushed in from outside the run starts an item of its own.
+    void openToOutside() { open_ = true; }
+    Item adopt(const Item& item) {
+        return item.tracked() || !open_ ? item : create().value_or(item);
+    }
     /// Only an item's first delivery counts.
     void deliver(const Item& item);
     /// The item is lost by this cause unless it is dropped again, or delivered after all.
@@ -60,6 +65,7 @@ private:
     std::int64_t firstCounted_ = 0;  ///< Items before it belong to the warm-up period.
     std::int64_t delivered_ = 0;
     double latencySum_ = 0;
+    bool open_ = false;
     Timer drainCheck_{host(), "drain check", [this] { endIfDrained(); }, Priority::Last};
 };
 

@@ -10,16 +10,18 @@ constexpr int kTurnaroundTime = 12;  // aTurnaroundTime, in symbols
 
 Time Acknowledger::ackWait() const {
     const Time symbol = mac_.pan().superframes().symbol;
-    return std::max(symbol * waitSymbols_,
+    return (2 * mac_.radio().lead()) +
+           std::max(symbol * waitSymbols_,
                     (symbol * (kTurnaroundTime + 1)) + mac_.airtime(MacFrame::kAckSize));
 }
 
-bool Acknowledger::accept(const MacFramePtr& frame, Hertz channel) {
+bool Acknowledger::accept(const MacFramePtr& frame, Hertz channel, Time end) {
     if (!frame->ackRequest) return true;
     if (!owesAck() && channel != kNoChannel) {
         sequence_ = frame->sequence;
         channel_ = channel;
-        turnaround_.setAfter(mac_.pan().superframes().symbol * kTurnaroundTime);
+        turnaround_.setAt(
+            std::max(host_.now(), end + (mac_.pan().superframes().symbol * kTurnaroundTime)));
         ackEnd_ = turnaround_.due() + mac_.airtime(MacFrame::kAckSize);
     }
     const std::uint32_t key =

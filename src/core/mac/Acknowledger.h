@@ -14,7 +14,7 @@ public:
     Acknowledger(Host& host, Mac& mac) : host_(host), mac_(mac) {}
 
     /// Acknowledges a frame that asks for it. False if it repeats the sender's last one.
-    bool accept(const MacFramePtr& frame, Hertz channel);
+    bool accept(const MacFramePtr& frame, Hertz channel, Time end);
     bool owesAck() const { return host_.now() < ackEnd_; }
     /// From the end of a frame.
     Time ackWait() const;

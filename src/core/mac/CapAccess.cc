@@ -21,7 +21,7 @@ CapAccess::CapAccess(Host& host, Mac& mac, const Acknowledger& acknowledger)
       minBackoffExponent_(Parameters(host).integer("minBackoffExponent", 0, 16)),
       maxBackoffs_(Parameters(host).integer("maxBackoffs", 0, 255)),
       maxRetries_(Parameters(host).integer("maxFrameRetries", 0, 255)),
-      cadSymbols_(Parameters(host).integer("cadSymbols", 1, 20)) {
+      cadSymbols_(Parameters(host).integer("cadSymbols", 0, 20)) {
     if (minBackoffExponent_ > maxBackoffExponent_)
         throw ParameterError({"minBackoffExponent", "maxBackoffExponent"},
                              "minBackoffExponent must not exceed maxBackoffExponent");
@@ -79,7 +79,7 @@ Time CapAccess::countDown(Time backoff) const {
 }
 
 Time CapAccess::transactionTime(std::size_t frameSize, bool acknowledged) const {
-    return symbols(cadSymbols_) + mac_.airtime(frameSize) +
+    return symbols(cadSymbols_) + mac_.radio().lead() + mac_.airtime(frameSize) +
            (acknowledged ? acknowledger_.ackWait() : Time{0});
 }
 
@@ -108,7 +108,11 @@ void CapAccess::sense() {
         return;
     }
     state_ = State::Cad;
-    mac_.toRadio(std::make_unique<CadRequest>(mac_.pan().commonChannel(), symbols(cadSymbols_)));
+    if (cadSymbols_ == 0)
+        onCadResult(false);
+    else
+        mac_.toRadio(
+            std::make_unique<CadRequest>(mac_.pan().commonChannel(), symbols(cadSymbols_)));
 }
 
 void CapAccess::onCadResult(bool busy) {

@@ -69,8 +69,7 @@ Time DsmeMac::expectedArrival(Address from, Address to, Access access, Time read
 void DsmeMac::receive(Port port, MessagePtr message) {
     if (auto* reception = message->as<Reception>()) {
         if (auto frame = std::dynamic_pointer_cast<const MacFrame>(std::move(reception->frame)))
-            on_ ? onFrame(std::move(frame), reception->power)
-                : drop(*frame, Loss::LinkDown, address());
+            on_ ? onFrame(std::move(frame), *reception) : drop(*frame, Loss::LinkDown, address());
     } else if (const auto* cad = message->as<CadResult>()) {
         cap_.onCadResult(cad->busy);
     } else if (auto* request = message->as<DataRequest>()) {
@@ -121,7 +120,7 @@ void DsmeMac::sendCommand(Address destination, const Command& command) {
     cap_.enqueue(std::move(frame));
 }
 
-void DsmeMac::onFrame(MacFramePtr frame, double power) {
+void DsmeMac::onFrame(MacFramePtr frame, const Reception& reception) {
     if (frame->type == MacFrame::Type::Ack) {
         cap_.onAck(*frame);
         gts_.onAck(*frame);
@@ -129,14 +128,14 @@ void DsmeMac::onFrame(MacFramePtr frame, double power) {
     }
     const bool fromOwnGateway = frame->source == gateway_;
     if (frame->type == MacFrame::Type::Beacon) {
-        formation_->onBeacon(*frame, power);
+        formation_->onBeacon(*frame, reception.power);
         if (fromOwnGateway) onBeacon(*frame);
     } else if (awaitsBroadcast_ && fromOwnGateway && frame->destination == kBroadcast &&
                frame->type == MacFrame::Type::Data) {
         awaitsBroadcast_ = false;
         send<ListenRequest>(lower_, kNoChannel, now());
     }
-    if (!frame->payload || !acknowledger_.accept(frame, noteArrival(*frame))) return;
+    if (!frame->payload || !acknowledger_.accept(frame, noteArrival(*frame), reception.end)) return;
     if (frame->type == MacFrame::Type::Command)
         formation_->onCommand(frame->source, dynamic_cast<const Command&>(*frame->payload));
     else if (frame->destination != kBroadcast || fromOwnGateway || !isGateway(frame->source))

@@ -57,7 +57,7 @@ private:
     void dropLinks();
 
     void onDataRequest(DataRequest& request);
-    void onFrame(MacFramePtr frame, double power);
+    void onFrame(MacFramePtr frame, const Reception& reception);
     void onBeacon(const MacFrame& beacon);
     Hertz noteArrival(const MacFrame& frame);
     void sendBeacon();

@@ -64,7 +64,8 @@ struct CadResult : MessageOf<CadResult> {
 
 /// Radio to MAC: a frame that passed the filter has just ended.
 struct Reception : MessageOf<Reception> {
-    Reception(AirFramePtr frame, double power) : frame(std::move(frame)), power(power) {}
+    Reception(AirFramePtr frame, double power, Time end)
+        : frame(std::move(frame)), power(power), end(end) {}
     std::string label() const override { return frame->label(); }
     void describe(Fields& fields) const override {
         fields.add("power", power, " dBm");
@@ -73,6 +74,7 @@ struct Reception : MessageOf<Reception> {
 
     AirFramePtr frame;
     double power;
+    Time end;  ///< With a real radio, a little in the past.
 };
 
 }  // namespace loraicn

@@ -38,7 +38,7 @@ bool Transceiver::inOneSubBand(Hertz channel, Hertz other) const {
 
 Time Transceiver::clearFrom(Hertz channel, Time length, Time reserve) const {
     const auto meter = std::find_if(meters_.begin(), meters_.end(), covering(channel));
-    return meter == meters_.end() ? now() : meter->clearFrom(now(), length, reserve);
+    return meter == meters_.end() ? now() : meter->clearFrom(now(), length, reserve + lead());
 }
 
 void Transceiver::receive(Port port, MessagePtr message) {
@@ -47,7 +47,7 @@ void Transceiver::receive(Port port, MessagePtr message) {
     } else if (const auto* cad = message->as<CadRequest>()) {
         cad_ = {{now(), now() + cad->duration}, cad->channel};
         activity_.sense(cad_);
-        cadEnd_.setAt(cad_.time.end);
+        beginCad(cad_);
     } else if (const auto* listen = message->as<ListenRequest>()) {
         activity_.listen({{now(), listen->until}, listen->channel, listen->holds});
     } else if (const auto* plan = message->as<PlanRequest>()) {
@@ -65,7 +65,8 @@ void Transceiver::transmit(const TransmitRequest& request) {
     onAir_ = request.frame;
     activity_.transmit({time, request.channel}, request.replyWindow);
     const auto meter = std::find_if(meters_.begin(), meters_.end(), covering(request.channel));
-    if (meter != meters_.end()) meter->add(time);
+    if (meter != meters_.end())
+        meter->add({now(), now() + modulation_.airtime(sizeOnAir(*request.frame))});
     emit(airtimeSignal_, time.length());
     if (tap_) tap_(*this, *request.frame, {time, request.channel});
     transmitEnd_.setAt(time.end);
@@ -77,11 +78,11 @@ void Transceiver::onTransmitted() {
     onAir_.reset();
 }
 
-void Transceiver::frameArrived(AirFramePtr frame, double power) {
+void Transceiver::frameArrived(AirFramePtr frame, double power, Time age) {
     log("receives ", *frame, " at ", std::lround(power), " dBm");
     emit(receivedSignal_);
     activity_.noteReception({now() - modulation_.airtime(frame->size()), now()});
-    send<Reception>(mac_, std::move(frame), power);
+    send<Reception>(mac_, std::move(frame), power, now() - age);
 }
 
 void Transceiver::frameMissed(const AirFrame& frame, Loss cause) {

@@ -31,6 +31,8 @@ public:
     using Tap = std::function<void(const Transceiver&, const AirFrame&, Window)>;
     void setTap(Tap tap) { tap_ = std::move(tap); }
 
+    /// How far the model runs ahead of a real radio.
+    virtual Time lead() const { return {}; }
     int demodulators() const { return demodulators_; }
     bool hasSubBandFor(Hertz channel) const { return inOneSubBand(channel, channel); }
     bool inOneSubBand(Hertz channel, Hertz other) const;
@@ -40,7 +42,7 @@ public:
     void noteEnforcement() { enforced_ = true; }
 
     /// A frame that passes the filter has ended, and arrived whole.
-    void frameArrived(AirFramePtr frame, double power);
+    void frameArrived(AirFramePtr frame, double power, Time age = {});
     /// A frame that passes the filter has ended, and did not.
     void frameMissed(const AirFrame& frame, Loss cause);
 
@@ -57,6 +59,9 @@ protected:
     virtual void onActivityChanged() {}
     /// Whether a frame was on the air at some point of a window that ends now.
     virtual bool sensesActivity(Window window) = 0;
+    virtual void beginCad(Window window) { cadEnd_.setAt(window.time.end); }
+    virtual std::size_t sizeOnAir(const AirFrame& frame) { return frame.size(); }
+    void reportCad(bool busy) { send<CadResult>(mac_, busy); }
 
 private:
     void transmit(const TransmitRequest& request);
@@ -79,7 +84,7 @@ private:
     AirFramePtr onAir_;
     Window cad_;
     Timer transmitEnd_{host(), "end of frame", [this] { onTransmitted(); }};
-    Timer cadEnd_{host(), "end of CAD", [this] { send<CadResult>(mac_, sensesActivity(cad_)); }};
+    Timer cadEnd_{host(), "end of CAD", [this] { reportCad(sensesActivity(cad_)); }};
 };
 
 }  // namespace loraicn

@@ -48,11 +48,23 @@ void bindAir(nb::module_& module, nb::class_<Simulation>& simulation) {
         .def_ro("is_802154", &AirRecord::is802154);
     nb::class_<Superframes>(module, "Superframes")
         .def_prop_ro("slot", [](const Superframes& self) { return toSeconds(self.slot()); })
+        .def_prop_ro("beacon_interval",
+                     [](const Superframes& self) { return toSeconds(self.beaconInterval()); })
+        .def_prop_ro("orders",
+                     [](const Superframes& self) {
+                         return nb::make_tuple(self.superframeOrder, self.multisuperframeOrder,
+                                               self.beaconOrder);
+                     })
         .def("has_cap", &Superframes::hasCap);
-    simulation.def("tap", tap).def("superframes", [](Simulation& self) {
-        const auto pans = self.all<Pan>();
-        return pans.empty() ? std::nullopt : std::optional{pans.front()->superframes()};
-    });
+    simulation.def("tap", tap)
+        .def(
+            "superframes",
+            [](Simulation& self, const std::string& path) -> std::optional<Superframes> {
+                for (const Pan* pan : self.all<Pan>())
+                    if (path.empty() || pan->path() == path) return pan->superframes();
+                return {};
+            },
+            nb::arg("pan") = "");
     module.def("airtime", [](int spreadingFactor, Hertz bandwidth, int codingRate, int preamble,
                              std::size_t bytes) {
         return toSeconds(

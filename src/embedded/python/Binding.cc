@@ -77,6 +77,7 @@ Settings toSettings(const nb::dict& values) {
 
 void bindModules(nb::module_& module) {
     nb::class_<Module>(module, "Module")
+        .def_rw("absent", &Module::absent)
         .def("make_simple",
              [](Module& self, std::string component, const nb::dict& values,
                 std::vector<std::string> signals, Rng rng) {
@@ -115,6 +116,7 @@ void bindSimulation(nb::module_& module) {
         .def_ro("unschedulable", &Refusal::unschedulable);
     nb::class_<Simulation> simulation(module, "Simulation");
     bindAir(module, simulation);
+    bindBridge(module, simulation);
     simulation
         .def(
             "__init__",

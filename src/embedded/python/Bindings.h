@@ -14,6 +14,7 @@ inline nanobind::bytes toPython(BytesView bytes) {
 inline BytesView fromPython(const nanobind::bytes& bytes) { return {bytes.c_str(), bytes.size()}; }
 
 void bindCodecs(nanobind::module_& module);
+void bindBridge(nanobind::module_& module, nanobind::class_<Simulation>& simulation);
 void bindAir(nanobind::module_& module, nanobind::class_<Simulation>& simulation);
 
 }  // namespace loraicn::embedded

@@ -117,16 +117,17 @@ std::optional<Link> GatewayFormation::chooseCell(Command request) const {
     std::iota(order.begin(), order.end(), 0);
     std::stable_sort(order.begin(), order.end(), [&](int a, int b) { return rank(a) < rank(b); });
 
-    // The node marks a channel in every slot if it wants none of it.
+    // The node marks a channel in every slot if it would rather have another.
     const unsigned shunned =
         std::accumulate(request.bitmap.begin(), request.bitmap.end(), 0xFFFFU, std::bit_and{});
     const auto offset = static_cast<int>(host_.rng().below(channels));
-    for (const int gts : order) {
+    for (int turn = 0; turn < 2 * slots; ++turn) {
+        const int gts = order[turn / 2];
         const std::uint16_t* marked = request.channelsIn(gts, pan.superframes());
+        const unsigned avoided = marked != nullptr ? *marked : turn % 2 == 0 ? shunned : 0;
         for (int i = 0; i < channels; ++i) {
             wanted.cell = {gts, (offset + i) % channels};
-            if (((marked != nullptr ? *marked : shunned) & (1U << wanted.cell.channel)) == 0 &&
-                !others_.isTaken(wanted.cell) &&
+            if ((avoided & (1U << wanted.cell.channel)) == 0 && !others_.isTaken(wanted.cell) &&
                 !clashes(wanted, inSlot[gts], mac_.radio().demodulators()))
                 return wanted;
         }

@@ -1,0 +1,31 @@
+// SPDX-License-Identifier: MIT
+
+package loraicn.external;
+
+import loraicn.apps.App;
+import loraicn.contracts.IApp;
+import loraicn.contracts.IRadio;
+import loraicn.phy.Transceiver;
+
+//
+// A real radio. `loraicn bridge` puts it in the place of one station's ~Radio.
+//
+simple ExternalRadio extends Transceiver like IRadio
+{
+    parameters:
+        @component(ExternalRadio);
+        double lead @unit(s);  // how far the model runs ahead of the clock; the bridge sets it
+        int syncWord = default(0x12);  // LoRa's; 0x34 is LoRaWAN's, and 0x17 that of the published firmware
+        string dialect @enum("native","riot") = default("native");  // riot: the counters, WAIT, NACK and push names of the published firmware
+}
+
+//
+// NDN applications on a socket. `loraicn bridge --ndn` adds it to a gateway.
+//
+simple NdnFace extends App like IApp
+{
+    parameters:
+        @component(NdnFace);
+        string servedPrefixes = default("");  // Interests under these go to the application that connected last
+        string dialect @enum("native","riot") = default("native");  // as for ~ExternalRadio
+}

@@ -1,0 +1,89 @@
+// SPDX-License-Identifier: MIT
+// What the real-time host needs: stepping, and the components that stand for the outside.
+#include <nanobind/stl/optional.h>
+#include <nanobind/stl/tuple.h>
+#include <nanobind/stl/vector.h>
+
+#include "core/external/ExternalRadio.h"
+#include "core/external/NdnFace.h"
+#include "embedded/python/Bindings.h"
+
+namespace nb = nanobind;
+
+namespace loraicn::embedded {
+namespace {
+
+template <class Role>
+Role* first(Simulation& simulation) {
+    const auto found = simulation.all<Role>();
+    return found.empty() ? nullptr : found.front();
+}
+
+void bindRadio(nb::module_& module) {
+    nb::enum_<RadioOrder::Kind>(module, "OrderKind")
+        .value("LISTEN", RadioOrder::Kind::Listen)
+        .value("CAD", RadioOrder::Kind::Cad)
+        .value("TRANSMIT", RadioOrder::Kind::Transmit);
+    nb::class_<RadioOrder>(module, "RadioOrder")
+        .def_ro("kind", &RadioOrder::kind)
+        .def_prop_ro("at", [](const RadioOrder& order) { return toSeconds(order.at); })
+        .def_ro("channel", &RadioOrder::channel)
+        .def_ro("id", &RadioOrder::id)
+        .def_prop_ro("frame", [](const RadioOrder& order) { return toPython(order.frame); });
+    nb::class_<ExternalRadio>(module, "ExternalRadio")
+        .def("take_orders", &ExternalRadio::takeOrders)
+        .def("on_cad_done", &ExternalRadio::onCadDone)
+        .def("on_transmit_done", &ExternalRadio::onTransmitDone)
+        .def("on_frame",
+             [](ExternalRadio& self, const nb::bytes& frame, double power, double end) {
+                 return self.onFrame(fromPython(frame), power, fromSeconds(end));
+             })
+        .def("beacon_in",
+             [](ExternalRadio& self, const nb::bytes& frame,
+                Address gateway) -> std::optional<std::tuple<int, int, int, int>> {
+                 const auto pan = self.beaconIn(fromPython(frame), gateway);
+                 if (!pan) return {};
+                 return std::tuple{pan->superframeOrder, pan->multisuperframeOrder,
+                                   pan->beaconOrder, pan->beaconSlot};
+             });
+}
+
+void bindFace(nb::module_& module) {
+    nb::class_<NdnFace>(module, "NdnFace")
+        .def("on_connection", &NdnFace::onConnection)
+        .def("on_packet",
+             [](NdnFace& self, Address client, const nb::bytes& packet) {
+                 self.onPacket(client, fromPython(packet));
+             })
+        .def("take_packets", [](NdnFace& self) {
+            std::vector<std::tuple<Address, nb::bytes>> packets;
+            for (const auto& [client, bytes] : self.takePackets())
+                packets.emplace_back(client, toPython(bytes));
+            return packets;
+        });
+}
+
+}  // namespace
+
+void bindBridge(nb::module_& module, nb::class_<Simulation>& simulation) {
+    bindRadio(module);
+    bindFace(module);
+    simulation
+        .def("step_to",
+             [](Simulation& self, double time) {
+                 const Time limit = self.options().timeLimit;
+                 const Time target = std::min(fromSeconds(time, self.options().resolution), limit);
+                 return self.loop().stepTo(target) && target < limit;
+             })
+        .def("next_event",
+             [](Simulation& self) {
+                 return toSeconds(std::min(self.loop().nextEvent(), self.options().timeLimit));
+             })
+        .def("finish", &Simulation::finish)
+        .def("external_radio", first<ExternalRadio>, nb::rv_policy::reference_internal)
+        .def("ndn_face", first<NdnFace>, nb::rv_policy::reference_internal)
+        .def("ledger_label",
+             [](Simulation& self) { return nb::str(first<Ledger>(self)->label().c_str()); });
+}
+
+}  // namespace loraicn::embedded
