@@ -1,10 +1,12 @@
 """A gateway and a node, each a process with the real driver on an emulated chip."""
 
+import json
 import signal
 
 import pytest
 
 import loraicn
+from loraicn.bridge.air import Signal
 from support import ROOT, cli
 
 INI = ROOT / "simulations/bridge/omnetpp.ini"
@@ -61,8 +63,8 @@ def test_the_firmware_profile_on_the_air(pair, tmp_path):
     assert bytes.fromhex("2300ffff000035480005") in capture
     assert bytes.fromhex("07080803726567080131") in capture  # /reg/1
     assert bytes.fromhex("07060801310801321504") in capture  # Data /1/2
-    assert '"frame": "40a8' in (tmp_path / "results/air/frames").read_text()
-    assert '"framing": [18' not in (tmp_path / "results/air/frames").read_text()
+    lines = (tmp_path / "results/air/frames").read_text().splitlines()
+    assert {Signal(*json.loads(line)).framing[0] for line in lines} == {0x17}
 
 
 def test_the_duty_cycle_holds_whatever_the_study_says(pair):
@@ -98,7 +100,8 @@ def test_check(tmp_path):
             "has no CAD",
         ),
         (
-            "-c OneChannel --radio semtech-udp --eui 0102030405060708 --set **.channelDiversity=hopping",
+            "-c OneChannel --radio semtech-udp --eui 0102030405060708"
+            " --set **.channelDiversity=hopping",
             "cannot hop",
         ),
         (

@@ -163,7 +163,7 @@ def test_adafruits_driver_works_on_the_emulator_and_talks_to_ours(adafruit, tmp_
 
 
 def test_the_linux_bus_drives_the_pins_of_its_board(monkeypatch, air):
-    """With stand-ins for spidev and gpiod: it shows the order of calls, not that the kernel agrees."""
+    """With stand-ins for spidev and gpiod, so it cannot show that the kernel agrees."""
     chip, levels, space = Emulator(air), {}, types.SimpleNamespace
 
     def set_value(pin, high):

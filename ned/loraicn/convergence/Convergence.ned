@@ -33,6 +33,8 @@ simple NodeConvergence extends Convergence like IConvergence
         double registrationJitter @unit(s) = default(20s);  // a registration is delayed at random by up to this
         double retrievalLifetime @unit(s) = default(600s);  // of the node's own Interests
 
+        string securityModule = default("^.security");  // path of a ~Security; with one, the first registration exchanges certificates
+
         @signal[registeredAt](type=double);
         @statistic[registeredAt](title="when the node became registered at a gateway"; unit=s; record=count,min);
 }

@@ -16,6 +16,9 @@ simple PowerSwitch extends Component
         @display("i=block/switch");
         string offTimes;  // such as "1h..1.5h, 3h..10801s"
         double offPeriod @unit(s) = default(inf s);  // after which they repeat
+        double bootTime @unit(s) = default(0s);  // added to each outage
+        double bootEnergy @unit(mJ) = default(0mJ);  // spent at each boot
+        string deviceModule = default("^.device");  // path of the ~EnergyMeter, if there is one
         string modules = default("^.mac ^.wlan.mac.dsme ^.mapping ^.convergence ^.forwarder");  // paths of what it switches, where they exist
 
         @signal[outage](type=double);

@@ -28,6 +28,8 @@ simple DsmeMac extends Mac like IMac
         int ackWaitSymbols = default(54);  // from the end of a frame; stretched if an ACK takes longer
         int capQueueCapacity = default(8);  // frames, the one in service included
         int gtsQueueCapacity = default(22);  // frames, for all neighbours together
+        string backoffGenerator @enum("ideal","lcg","xorshift","mt","sha256") = default("ideal");  // the simulator's own, Knuth's LCG, Xorshift, the Mersenne Twister, or SHA-256 of a counter
+        string seeding @enum("entropy","puf","cpuid","constant") = default("entropy");  // at each boot: fresh from entropy or an SRAM PUF, the same for this device, or the same for all
         bool gtsAck = default(false);  // acknowledge frames in a GTS too, and retry them in the next
 
         int maxMissedBeacons = default(4);  // in a row, after which a node scans again

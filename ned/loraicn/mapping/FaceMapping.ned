@@ -28,6 +28,10 @@ simple FaceMapping extends ItemHandler
         string interestAddressing @enum("unicast","broadcast","learned") = default("unicast");  // learned: broadcast until Data under the prefix shows who has it. A broadcast takes the CAP in place of the CFP, without ACK
         string dataAddressing @enum("unicast","broadcast") = default("unicast");  // likewise for Data
         bool forwardOverheard = default(false);  // a common-prefix route to the broadcast address: nodes repeat Interests that are not for them
+        bool compression = default(false);  // of names and headers, in the manner of ICNLoWPAN; not for aggregates
+        bool fragmentation = default(false);  // a packet over one frame goes in up to 255 fragments, and is lost with any of them
+        int reassemblyBuffers = default(128);  // packets in reassembly at once
+        double reassemblyTimeout @unit(s) = default(10min);  // from one fragment to the next
         string uplinkPackets;  // what nodes send, of "interest data indication"; it decides their slots
         string downlinkPackets;  // what the gateway sends; it decides when nodes listen
         string prefix;  // the names that lie at this station
@@ -41,6 +45,8 @@ simple FaceMapping extends ItemHandler
         @signal[requestSent](type=double);
         @signal[replySent](type=double);
         @signal[wakeUps](type=double);
+        @signal[reassemblyFailed](type=double);
+        @statistic[reassemblyFailed](title="packets given up for a missing fragment or buffer"; record=count);
         @statistic[requestSent](title="Interests and indications of items handed to the radio link"; record=count);
         @statistic[replySent](title="Data and NACKs of items handed to the radio link"; record=count);
         @statistic[wakeUps](title="frames that woke a node's network stack"; record=last);

@@ -24,7 +24,8 @@ network Internet
         double interval @unit(s) = default(60s);  // mean time between one node's items
         int numItems = default(10000);  // items in the whole run
         double startTime @unit(s) = default(120s + numNodes * 5s);  // of the traffic, which leaves time to register
-        double siteSpacing @unit(m) = default(10km);  // between gateways, in a row
+        double siteSpacing @unit(m) = default(10km);  // between gateways
+        int siteColumns = default(numSites);  // sites in a row
 
         **.startTime = default(this.startTime);
         host.traffic = default(this.traffic);
@@ -57,7 +58,8 @@ network Internet
             traffic = default(parent.traffic);
             interval = default(parent.interval);
             serverPrefix = default(parent.traffic == "peer" ? "/n" + string((index + 1) % parent.numSites) : "/h");
-            placement.centreX = default(index * parent.siteSpacing);
+            placement.centreX = default(index % parent.siteColumns * parent.siteSpacing);
+            placement.centreY = default(int(index / parent.siteColumns) * parent.siteSpacing);
         }
     connections:
         host.wire++ <--> core[0].a;

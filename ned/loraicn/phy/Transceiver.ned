@@ -32,6 +32,8 @@ simple Transceiver extends ItemHandler
         @signal[cadTime](type=double);
         @signal[dutyCycle](type=double);
         @signal[dutyCycleLoad](type=double);
+        @signal[gatewayAirtime](type=double);
+        @statistic[gatewayAirtime](title="a gateway's time on air"; unit=s; record=last);
         @statistic[airtime](title="time on air of each frame sent"; unit=s; record=count,sum,vector?; interpolationmode=none);
         @statistic[frameReceived](title="frames for this station that arrived"; record=count);
         @statistic[frameCollided](title="frames for this station that collided"; record=count);

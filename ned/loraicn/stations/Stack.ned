@@ -5,6 +5,7 @@ package loraicn.stations;
 import loraicn.apps.Producer;
 import loraicn.contracts.IApp;
 import loraicn.contracts.IConvergence;
+import loraicn.contracts.ISecurity;
 import loraicn.faults.PowerSwitch;
 import loraicn.icn.Forwarder;
 import loraicn.mapping.FaceMapping;
@@ -41,10 +42,14 @@ module Stack
         bool isServer = default(true);  // whether a gateway is the other end of its nodes' traffic
         string serverPrefix = default(networkPrefix + "/000");  // the other end's
         bool registration = default(false);  // whether there is a convergence layer; without one, the gateway knows every node's prefix from the start
+        string scheme = default("");  // a subtype of ~Security, such as "Ed25519"; empty for none
+        bool signsReadings = default(true);  // or else the scheme serves only manifests and certificates
+        string protocol @enum("ndn","coap","coap-dtls","coap-oscore","mqtt-sn") = default("ndn");  // or a host-centric baseline; see ~HostSession
+        bool updates = default(false);  // whether it takes part in a firmware update; see ~UpdateServer
         string outages = default("");  // when its power is off, such as "1h..1.5h"; see ~PowerSwitch
         int numExtraApps = default(0);  // beside the application of the traffic pattern
 
-        app.linkModule = default("^.mapping");
+        app.linkModule = default(scheme != "" && signsReadings ? "^.security" : "^.mapping");
         app.interval = default(this.interval);
         app.prefix = default(isGateway && (traffic == "push" || traffic == "indication") ? "/" : this.prefix);
         app.prefixes = default(isGateway ? networkPrefix + "/{001.." + string(numNodes) + "}"
@@ -56,6 +61,12 @@ module Stack
         app.destination = default(serverPrefix);
         extraApp[*].linkModule = default("^.mapping");
         convergence.prefix = default(this.prefix);
+        convergence.protocol = default(this.protocol);
+        convergence.traffic = default(this.traffic);
+        updater.linkModule = default("^.mapping");
+        updater.prefix = default(this.prefix);
+        updater.prefixes = default(networkPrefix + "/{001.." + string(numNodes) + "}");
+        security.isConstrained = default(!isGateway);
     gates:
         inout wire[];
     submodules:
@@ -76,35 +87,45 @@ module Stack
         extraApp[numExtraApps]: <> like IApp {
             @display("p=250,50,row,80");
         }
-        power: PowerSwitch if outages != "" {
+        updater: <default(isGateway ? "UpdateServer" : "Updater")> like IApp if updates && (isServer || !isGateway) {
+            @display("p=330,95");
+        }
+        security: <default(scheme)> like ISecurity if typename != "" {
+            @display("p=50,110");
+        }
+        power: PowerSwitch if outages != "" || updates {
             @display("p=280,140");
             offTimes = parent.outages;
         }
         forwarder: Forwarder {
             @display("p=150,140");
             pitLifetime = default(parent.isServer ? inf s : 4s);
-            cacheCapacity = default(parent.isServer ? 100 : 1000);
+            cacheCapacity = default(parent.protocol != "ndn" ? 0 : parent.isServer ? 100 : 1000);
             acceptUnsolicited = default(parent.traffic == "push" && !(parent.registration && parent.isGateway));
         }
-        convergence: <default(isGateway ? "GatewayConvergence" : "NodeConvergence")> like IConvergence if registration {
+        convergence: <default(protocol != "ndn" ? "HostSession" : isGateway ? "GatewayConvergence" : "NodeConvergence")> like IConvergence if registration || protocol != "ndn" {
             @display("p=50,185");
         }
         mapping: FaceMapping {
             @display("p=150,230");
             prefix = default(parent.prefix);
-            uplinkPackets = default(parent.traffic == "indication" ? "indication data"
+            fragmentation = default(parent.scheme != "" || parent.protocol != "ndn");
+            uplinkPackets = default(parent.updates ? "interest data" : parent.traffic == "indication" ? "indication data"
                                   : parent.traffic == "pull" || parent.traffic == "push" || parent.traffic == "control" ? "data"
                                   : parent.traffic == "peer" || parent.traffic == "none" ? "interest data" : "interest");
-            downlinkPackets = default(parent.traffic == "push" ? ""
+            downlinkPackets = default(parent.updates ? "interest data" : parent.traffic == "push" ? ""
                                     : parent.traffic == "pull" || parent.traffic == "indication" || parent.traffic == "control" ? "interest"
                                     : parent.traffic == "peer" || parent.traffic == "none" ? "interest data" : "data");
             dataVia = default(parent.traffic == "multicast" ? "indirect" : "cfp");
         }
     connections:
-        app.face <--> forwarder.face++ if exists(app);
+        app.face <--> forwarder.face++ if exists(app) && !(exists(security) && signsReadings);
+        app.face <--> security.app if exists(app) && exists(security) && signsReadings;
+        security.face <--> forwarder.face++ if exists(security);
+        updater.face <--> forwarder.face++ if exists(updater);
         responder.face <--> forwarder.face++ if exists(responder);
-        mapping.face <--> forwarder.face++ if !registration;
-        if registration {
+        mapping.face <--> forwarder.face++ if !exists(convergence);
+        if exists(convergence) {
             convergence.face <--> forwarder.face++;
             convergence.link <--> mapping.face;
         }

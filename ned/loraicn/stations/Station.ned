@@ -15,6 +15,11 @@ module Station extends Stack
         @display("bgb=380,470");
         string linkLayer @enum("dsme","aloha","lorawan") = default("dsme");  // the MAC, or a baseline to compare with
 
+        string seeding @enum("entropy","puf","cpuid","constant") = default("entropy");  // of the back-off; a PUF adds 13.65 ms and 0.318 mJ to each reboot (Kietzmann 2023, Tables 10.1 and 10.2)
+
+        mac.seeding = default(this.seeding);
+        power.bootTime = default(this.seeding == "puf" ? 13.65ms : 0s);
+        power.bootEnergy = default(this.seeding == "puf" ? 0.75749mJ - 0.43952mJ : 0mJ);
         mac.pollInterval = default(traffic == "pull" || traffic == "control" ? this.interval : inf s);
     submodules:
         mac: <default(linkLayer == "dsme" ? "DsmeMac" : linkLayer == "aloha" ? "AlohaMac" : isGateway ? "LoRaWanGateway" : "LoRaWanDevice")> like IMac {

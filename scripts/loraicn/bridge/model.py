@@ -92,6 +92,13 @@ class BridgedModel:
                 "a node cannot follow alternating CAP reduction",
             )
 
+            self.require("protocol", self.values["protocol"] == "ndn", "only NDN has real bytes")
+            self.require(
+                "fragmentation",
+                not self.values["fragmentation"],
+                "the bridge does not reassemble fragments",
+            )
+
     @property
     def modem(self) -> Modem:
         values = self.values

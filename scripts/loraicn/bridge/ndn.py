@@ -40,7 +40,7 @@ def _header(data: bytes) -> tuple[int, int] | None:
 def _with_digest(packet: bytes) -> bytes:
     """The model's Data has an empty SHA-256 digest, which a strict client would refuse."""
     header = _header(packet)
-    if packet[0] != _DATA or header is None:
+    if packet[0] != _DATA or header is None or not packet.endswith(_EMPTY_SIGNATURE):
         return packet
     signed = packet[header[0] :].removesuffix(_EMPTY_SIGNATURE)
     value = signed + b"\x17\x20" + hashlib.sha256(signed).digest()

@@ -51,6 +51,15 @@ class Star:
             or pan["useExtraSlots"]
         ):
             raise InputError("a plan needs DSME with one demodulator and the ordinary schedule")
+        extras = (
+            gateway.values["scheme"]
+            or gateway.values["updates"]
+            or gateway.values["protocol"] != "ndn"
+        )
+        if extras or any(
+            gateway.child("mapping").values[name] for name in ("compression", "fragmentation")
+        ):
+            raise InputError("a plan needs plain NDN packets of one frame each")
         #: The parameters of the network and of one node; the gateway's fill the gaps.
         self.values: dict[str, Any] = {}
         for module in (

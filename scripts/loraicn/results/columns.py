@@ -45,6 +45,25 @@ def _ratio(parts: str, whole: str) -> Callable[[Scalars], float]:
     return lambda scalars: above(scalars) / (below(scalars) or math.nan)
 
 
+def _updated(scalars: Scalars) -> float:
+    times = scalars.get("updateTime:last", [])
+    return fmean(not math.isnan(time) for time in times) if times else math.nan
+
+
+def _update_time(percent: int) -> Callable[[Scalars], float]:
+    """Missing, if fewer nodes than that were updated."""
+
+    def compute(scalars: Scalars) -> float:
+        times = scalars.get("updateTime:last", [])
+        done, needed = (
+            sorted(time for time in times if not math.isnan(time)),
+            math.ceil(len(times) * percent / 100),
+        )
+        return done[needed - 1] if 0 < needed <= len(done) else math.nan
+
+    return compute
+
+
 def _count(title: str, *names: str) -> Column:
     return Column(title, "", _over(sum, *names), is_count=True)
 
@@ -114,6 +133,12 @@ FURTHER_COLUMNS = {
         "wait for the duty cycle, per item", "s", _ratio("dutyCycleWait:sum", "created:count")
     ),
     "formation_time": Column("time until the last node is ready", "s", _over(max, "readyAt:min")),
+    "airtime_gateway": Column("airtime of the gateways", "s", _over(sum, "gatewayAirtime:last")),
+    "updated": Column("nodes updated", "%", _updated, high_is_good=True),
+    **{
+        f"update_{share}": Column(f"time until {share} % are updated", "s", _update_time(share))
+        for share in (50, 90, 100)
+    },
     "wakeups": Column("wake-ups per node", "", _over(fmean, "wakeUps:last")),
     "power_mean": Column("mean power of a node", "mW", _over(fmean, "meanPower:last")),
     "battery_days": Column(

@@ -21,8 +21,8 @@ public:
                          culprits);
     }
     Time cycle() const override { return 2 * airtime(MacFrame::kMaxSize); }
-    void stayAwake(bool awake) override {
-        send<ListenRequest>(lower_, pan().commonChannel(), awake ? kEndOfTime : now());
+    void onWakersChanged() override {
+        send<ListenRequest>(lower_, pan().commonChannel(), isKeptAwake() ? kEndOfTime / 2 : now());
     }
     std::size_t queueLength() const override { return queue_.size(); }
     void visitHeldItems(const ItemVisitor& visit) const override {
@@ -47,7 +47,7 @@ private:
         if (frame->size() > MacFrame::kMaxSize ||
             clearFrom(pan().commonChannel(), frame->size()) == kNever) {
             drop(*frame, Loss::TooLarge);
-        } else if (queue_.size() >= queueCapacity_) {
+        } else if (!request.admitted && queue_.size() >= queueCapacity_) {
             drop(*frame, Loss::QueueFull);
         } else {
             queue_.push_back(std::move(frame));

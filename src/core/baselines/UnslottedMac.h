@@ -30,7 +30,9 @@ public:
                                  R"("beacon" and "indirect" need DSME; use "cap" or "cfp")");
         join(needs, false);
     }
-    void stayAwake(bool /*awake*/) override {}
+    bool hasRoom(Address /*to*/, Access /*access*/) const override {
+        return queueLength() < queueCapacity_;
+    }
     Time expectedArrival(Address /*from*/, Address /*to*/, Access /*access*/, Time ready,
                          std::size_t /*turns*/) const override {
         return ready + cycle();

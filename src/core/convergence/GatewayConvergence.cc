@@ -91,7 +91,10 @@ bool GatewayConvergence::owns(Address node, const Name& name) const {
 }
 
 void GatewayConvergence::onRegistration(const Interest& interest, Address node) {
-    const Name prefix = interest.name.after(registrationPrefix());
+    // The answer to a certificate has the gateway's own in its name, in the same place.
+    const bool certified = interest.name.afterKeyword(kCertificateKeyword).has_value();
+    const Name request = interest.name.after(registrationPrefix());
+    const Name prefix = certified ? request.parent().parent() : request;
     const bool taken =
         std::any_of(registrations_.begin(), registrations_.end(), [&](const auto& each) {
             const Name& other = each.second.prefix;

@@ -4,6 +4,7 @@
 #include "core/convergence/Convergence.h"
 #include "core/icn/Conventions.h"
 #include "core/kernel/Registry.h"
+#include "core/security/Security.h"
 
 namespace loraicn {
 
@@ -12,6 +13,10 @@ class NodeConvergence : public Convergence {
 public:
     using Convergence::Convergence;
 
+    void connect() override {
+        Convergence::connect();
+        security_ = optionalPeer<Security>("securityModule");
+    }
     std::string label() const override { return registered_ ? "registered" : "not registered"; }
 
 private:
@@ -29,11 +34,13 @@ private:
     void fromForwarder(FaceMessage& message) override { down(std::move(message)); }
 
     void fromLink(FaceMessage& message) override {
-        if (nameOf(message.packet) != registration_) {
+        if (!registration_.isPrefixOf(nameOf(message.packet))) {
             up(std::move(message));
         } else if (timeout_.running() && std::holds_alternative<Data>(message.packet)) {
             log("is registered");
-            if (!std::exchange(registered_, true)) emit(registeredSignal_, now());
+            const Time trusted = certificateSize() > 0 ? security_->verify() : now();
+            certifiedAt_ = gateway_;
+            if (!std::exchange(registered_, true)) emit(registeredSignal_, trusted);
             failures_ = 0;
             settle(after(jitter(), refreshInterval_));
         } else if (timeout_.running()) {
@@ -41,11 +48,24 @@ private:
         }
     }
 
+    /// Certificates are exchanged once with each gateway, and kept.
+    std::size_t certificateSize() const {
+        return security_ != nullptr && certifiedAt_ != gateway_ ? security_->certificateSize() : 0;
+    }
+
     void ask() {
-        down({Interest{registration_, rng().next32()}, {}, gateway_, {.control = true}});
+        Name name = registration_;
+        if (certificateSize() > 0)
+            name =
+                name.withKeyword(kCertificateKeyword).withComponent(Bytes(certificateSize(), '\0'));
+        down({Interest{name, rng().next32()}, {}, gateway_, {.control = true}});
         MacService& mac = mapping().mac();
-        mac.stayAwake(true);
-        const Time asked = mac.expectedArrival(mac.address(), gateway_, Access::Cap, now(), 0);
+        mac.stayAwake(this, true);
+        // A quiet CAP carries at least four fragments, and the answer is as long.
+        Time asked = now();
+        for (std::size_t cap = 0; cap <= certificateSize() / (2 * (mac.capacity(Access::Cap) + 1));
+             ++cap)
+            asked = mac.expectedArrival(mac.address(), gateway_, Access::Cap, asked, 0);
         timeout_.setAt(mac.expectedArrival(gateway_, mac.address(), Access::Cap, asked, 0));
     }
 
@@ -56,7 +76,7 @@ private:
     }
 
     void settle(Time untilNext) {
-        mapping().mac().stayAwake(false);
+        mapping().mac().stayAwake(this, false);
         timeout_.cancel();
         next_.setAfter(untilNext);
     }
@@ -71,6 +91,8 @@ private:
     const Signal registeredSignal_ = signal("registeredAt");
 
     Address gateway_ = kNoAddress;
+    Address certifiedAt_ = kNoAddress;
+    Security* security_ = nullptr;
     bool registered_ = false;
     int failures_ = 0;
     Timer next_{host(), "register", [this] { ask(); }};

@@ -45,7 +45,7 @@ Bytes encode(const Data& data) {
     return wrap(tlv::kData,
                 wrap(tlv::kName, data.name.wire()) + meta + wrap(tlv::kContent, data.content) +
                     wrap(tlv::kSignatureInfo, integer(tlv::kSignatureType, kDigestSha256, 1)) +
-                    wrap(tlv::kSignatureValue, {}));
+                    wrap(tlv::kSignatureValue, data.signature));
 }
 
 Bytes encode(const Indication& indication) {
@@ -69,7 +69,7 @@ std::size_t size(const Interest& interest) {
 }
 
 std::size_t size(const Data& data) {
-    if (data.isNotice) return encode(data).size();
+    if (data.isNotice || !data.signature.empty()) return encode(data).size();
     constexpr std::size_t kSignature =
         elementSize(tlv::kSignatureInfo, elementSize(tlv::kSignatureType, 1)) +
         elementSize(tlv::kSignatureValue, 0);
@@ -102,6 +102,7 @@ Data decodeData(BytesView value) {
     while (!reader.done()) {
         const tlv::Element field = reader.element();
         if (field.type == tlv::kContent) data.content = field.value;
+        if (field.type == tlv::kSignatureValue) data.signature = field.value;
         if (field.type != tlv::kMetaInfo) continue;
         for (tlv::Reader meta(field.value); !meta.done();)
             if (const auto [type, number] = meta.element(); type == tlv::kContentType)

@@ -20,7 +20,8 @@ const Name& registrationPrefix() {
 }
 
 std::size_t applicationSizeOf(const Packet& packet) {
-    if (const auto* data = std::get_if<Data>(&packet)) return data->content.size();
+    if (const auto* data = std::get_if<Data>(&packet))
+        return data->content.size() + data->signature.size();
     for (const std::string_view keyword : {kNotificationKeyword, kControlKeyword})
         if (const auto rest = nameOf(packet).afterKeyword(keyword); rest && !rest->isRoot())
             return tlv::Reader(rest->wire()).element().value.size();

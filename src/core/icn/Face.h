@@ -34,6 +34,8 @@ struct Tags {
     bool broadcast = false;  ///< It arrived as a broadcast, so it may be meant for another station.
     bool control = false;    ///< It manages the link, and goes in the CAP.
     Custody custody = Custody::None;
+    std::size_t foreignSize =
+        0;         ///< If not 0, it stands for another protocol's message of this size.
     int hops = 0;  ///< The links that Data has crossed since a producer or a cache sent it.
 };
 

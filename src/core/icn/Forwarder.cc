@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "core/icn/Conventions.h"
 #include "core/kernel/Registry.h"
 
 namespace loraicn {
@@ -152,17 +153,24 @@ void Forwarder::onData(const Arrival& from, const Data& data) {
 }
 
 void Forwarder::onUnsolicitedData(const Arrival& from, const Data& data) {
-    if (from.tags.custody == Custody::None) {
+    const bool isMulticast = data.name.afterKeyword(kMulticastKeyword).has_value();
+    if (isMulticast && leadsTo(from.face, LinkTraits::Kind::Application) && routing_.radio()) {
+        send<FaceMessage>(*routing_.radio(), data, from.item, kBroadcast, Tags{.control = true});
+        return;
+    }
+    const bool isOffered =
+        from.tags.custody == Custody::Pushed || (isMulticast && from.tags.broadcast);
+    if (from.tags.custody == Custody::None && !isOffered) {
         if (acceptUnsolicited_)
             forwardByFib(from, data);
         else
             ledger().noteLateData(from.item);
         return;
     }
-    // Data in custody waits in the store. An application may want to hear of a push.
+    // Data in custody waits in the store. An application may want a push or a multicast.
     const auto app = routing_.fib().match(
         data.name, [&](Face face) { return leadsTo(face, LinkTraits::Kind::Application); });
-    if (app && from.tags.custody == Custody::Pushed)
+    if (app && isOffered)
         sendTo(*app, data, from.item);
     else
         ledger().noteTimeout(from.item);

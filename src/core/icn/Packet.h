@@ -24,6 +24,7 @@ struct Data {
     Bytes content;
     /// ContentType NACK: it tells why there is no Data, satisfies the Interest and is never cached.
     bool isNotice = false;
+    Bytes signature = {};  ///< As long as a real one, but no cryptography runs.
 
     bool operator==(const Data&) const = default;
 };

@@ -14,6 +14,7 @@ void Routing::onLink(Port port, const LinkTraits& traits) {
     const auto index = static_cast<std::size_t>(port);
     if (index >= links_.size()) links_.resize(index + 1);
     links_[index] = traits;
+    if (traits.kind == LinkTraits::Kind::Radio) radio_ = port;
     if (traits.kind != LinkTraits::Kind::Wire) return;
     wires_.push_back(port);
     fib_.visitRoutes([&](const Fib::Route& route) {

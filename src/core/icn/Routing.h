@@ -27,6 +27,7 @@ public:
         const auto index = static_cast<std::size_t>(port);
         return index < links_.size() ? links_[index] : kApplication;
     }
+    std::optional<Port> radio() const { return radio_; }
     const Fib& fib() const { return fib_; }
     std::size_t reversePaths() const { return reversePaths_; }
 
@@ -35,6 +36,7 @@ private:
     Fib fib_;
     std::vector<LinkTraits> links_;  ///< By port.
     std::vector<Port> wires_;
+    std::optional<Port> radio_;
     std::size_t reversePaths_ = 0;
 };
 

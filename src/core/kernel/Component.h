@@ -74,6 +74,12 @@ protected:
                                   "\", but the network has no module of the right type there"));
     }
 
+    /// As peer(), but null if the station has no such module.
+    template <class Role>
+    Role* optionalPeer(const std::string& parameter) const {
+        return dynamic_cast<Role*>(host_.find(parameters().string(parameter)));
+    }
+
     /// The parts are put together only if someone reads the log.
     template <class... Parts>
     void log(const Parts&... parts) const {

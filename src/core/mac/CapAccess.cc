@@ -29,10 +29,6 @@ CapAccess::CapAccess(Host& host, Mac& mac, const Acknowledger& acknowledger)
 }
 
 void CapAccess::enqueue(MacFramePtr frame) {
-    if (queue_.size() >= capacity_) {
-        mac_.discard(*frame, Loss::QueueFull);
-        return;
-    }
     queue_.push_back(std::move(frame));
     onQueued();
 }
@@ -60,7 +56,7 @@ void CapAccess::beginAttempt() {
 // openDSME waits 1 to 2^BE periods, where the standard has 0 to 2^BE - 1.
 void CapAccess::backOff() {
     const int exponent = std::min(minBackoffExponent_ + backoffs_, maxBackoffExponent_);
-    const auto periods = static_cast<int>(1 + host_.rng().below(1U << exponent));
+    const auto periods = static_cast<int>(1 + random_.below(1U << exponent));
     state_ = State::Backoff;
     timer_.setAt(countDown(symbols(periods * kUnitBackoffPeriod)));
 }

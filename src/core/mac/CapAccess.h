@@ -7,6 +7,7 @@
 #include "core/kernel/Parameters.h"
 #include "core/kernel/Timer.h"
 #include "core/mac/Acknowledger.h"
+#include "core/mac/DeviceRandom.h"
 
 namespace loraicn {
 
@@ -15,14 +16,16 @@ class CapAccess {
 public:
     CapAccess(Host& host, Mac& mac, const Acknowledger& acknowledger);
 
+    bool hasRoom() const { return queue_.size() < capacity_; }
     void enqueue(MacFramePtr frame);
-    /// Sends the frame ahead of those that wait, even if the queue is full.
+    /// Sends the frame ahead of those that wait.
     void enqueueFirst(MacFramePtr frame);
 
     void onCadResult(bool busy);
     void onAck(const MacFrame& ack);
     /// Drops every frame.
     void clear();
+    void reseed() { random_.boot(); }
 
     /// The time from the start of the CAD to the end of the wait for an acknowledgement.
     Time transactionTime(std::size_t frameSize, bool acknowledged) const;
@@ -57,6 +60,7 @@ private:
     const Signal busySignal_ = host_.signal("channelBusy");
     const Signal retrySignal_ = host_.signal("frameRetried");
 
+    DeviceRandom random_{host_};
     std::deque<MacFramePtr> queue_;  ///< The front frame is in service.
     State state_ = State::Idle;
     int backoffs_ = 0;

@@ -30,6 +30,7 @@ void DsmeMac::setPower(bool on) {
     on_ = on;
     if (on) {
         beaconSequence_ = static_cast<std::uint8_t>(rng().next());
+        cap_.reseed();
         formation_->start();
     } else {
         formation_->stop();
@@ -51,17 +52,13 @@ void DsmeMac::updatePlan() {
         const int watched =
             pan().formsItself() ? StationPlan::kEveryBeacon : StationPlan::kNoBeacon;
         duties.beaconSlot = leads() ? watched : beaconSlot_;
-        duties.cap = leads() || formationListens_ ||
-                     (associated_ && (upperStaysAwake_ || needs().listenInCap));
+        duties.cap =
+            leads() || formationListens_ || (associated_ && (isKeptAwake() || needs().listenInCap));
         for (const Link& link : links_)
             if (link.receiver == address()) duties.receiveCells.push_back(link.cell);
     }
     send<PlanRequest>(lower_,
                       std::make_shared<StationPlan>(pan().superframes(), pan().channels(), duties));
-}
-
-void DsmeMac::stayAwake(bool awake) {
-    if (std::exchange(upperStaysAwake_, awake) != awake) updatePlan();
 }
 
 void DsmeMac::listenInCap(bool listens) {

@@ -106,7 +106,9 @@ void DsmeMac::onDataRequest(DataRequest& request) {
         log("queues ", *request.payload, access == Access::Cap ? " for the CAP" : " for its GTS");
         auto frame = makeFrame(std::move(request.payload), to, dataSequence_);
         frame->ackRequest = access == Access::Cap ? to != kBroadcast : gtsAck_;
-        if (access == Access::Cap)
+        if (!request.admitted && !hasRoom(to, access))
+            drop(*frame, Loss::QueueFull);
+        else if (access == Access::Cap)
             cap_.enqueue(std::move(frame));
         else
             gts_.enqueue(std::move(frame));
@@ -117,7 +119,7 @@ void DsmeMac::sendCommand(Address destination, const Command& command) {
     auto frame = makeFrame(std::make_shared<Command>(command), destination, dataSequence_);
     frame->type = MacFrame::Type::Command;
     frame->ackRequest = destination != kBroadcast;
-    cap_.enqueue(std::move(frame));
+    if (cap_.hasRoom()) cap_.enqueue(std::move(frame));
 }
 
 void DsmeMac::onFrame(MacFramePtr frame, const Reception& reception) {

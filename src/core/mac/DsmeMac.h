@@ -24,7 +24,9 @@ public:
     Time cycle() const override { return pan().superframes().multisuperframe(); }
     Time expectedArrival(Address from, Address to, Access access, Time ready,
                          std::size_t turns) const override;
-    void stayAwake(bool awake) override;
+    bool hasRoom(Address to, Access access) const override {
+        return access == Access::Cfp && gts_.hasCellTo(to) ? gts_.hasRoom() : cap_.hasRoom();
+    }
     std::size_t queueLength() const override { return cap_.queue().size() + gts_.length(); }
 
     const std::vector<Link>& links() const override { return links_; }
@@ -53,6 +55,7 @@ private:
     bool fits(std::size_t payloadSize, Access access) const;
     std::shared_ptr<MacFrame> makeFrame(PayloadPtr payload, Address destination,
                                         std::uint8_t& sequence) const;
+    void onWakersChanged() override { updatePlan(); }
     void updatePlan();
     void dropLinks();
 
@@ -77,7 +80,7 @@ private:
     bool started_ = false;
     bool on_ = true;
     bool associated_ = false;
-    bool upperStaysAwake_ = false;
+
     bool formationListens_ = false;
     Address gateway_ = kNoAddress;
     int beaconSlot_ = StationPlan::kNoBeacon;

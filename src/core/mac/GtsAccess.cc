@@ -32,10 +32,6 @@ void GtsAccess::remove(const Link& link) {
 }
 
 void GtsAccess::enqueue(MacFramePtr frame) {
-    if (length_ >= capacity_) {
-        mac_.discard(*frame, Loss::QueueFull);
-        return;
-    }
     const Address neighbour = frame->destination;
     Lane& lane = lanes_.at(neighbour);
     lane.queue.push_back(std::move(frame));

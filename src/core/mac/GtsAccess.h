@@ -22,6 +22,7 @@ public:
     /// With its last cell, a neighbour's frames are dropped.
     void remove(const Link& link);
     bool hasCellTo(Address neighbour) const { return lanes_.contains(neighbour); }
+    bool hasRoom() const { return length_ < capacity_; }
     void enqueue(MacFramePtr frame);
     void onAck(const MacFrame& ack);
 

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: MIT
 #pragma once
 
+#include <set>
+
 #include "core/items/ItemHandler.h"
 #include "core/mac/MacService.h"
 #include "core/mac/Pan.h"
@@ -16,6 +18,9 @@ public:
     Address address() const final { return address_; }
     Address firstGateway() const override { return gateway_; }
     const std::vector<Member>& nodes() const final { return pan_->nodesOf(address_); }
+    void stayAwake(const void* caller, bool awake) final {
+        if (awake ? wakers_.insert(caller).second : wakers_.erase(caller) > 0) onWakersChanged();
+    }
     virtual std::size_t queueLength() const = 0;
 
     const Pan& pan() const { return *pan_; }
@@ -39,6 +44,8 @@ public:
     std::string label() const override { return text(queueLength(), " queued"); }
 
 protected:
+    bool isKeptAwake() const { return !wakers_.empty(); }
+    virtual void onWakersChanged() {}
     /// Tells the Pan of a node, with the slots that it wants.
     void join(const LinkNeeds& needs, bool wantsSlots);
     void reserveForBeacons(Hertz channel, std::size_t frameSize, Time interval);
@@ -62,6 +69,7 @@ private:
     Pan* pan_ = nullptr;
     Transceiver* radio_ = nullptr;
     LinkNeeds needs_;
+    std::set<const void*> wakers_;
     Hertz beaconChannel_ = kNoChannel;
     Time beaconReserve_{};
 };

@@ -60,14 +60,18 @@ public:
     /// by this station's own queue. `turns` more opportunities go to others first.
     virtual Time expectedArrival(Address from, Address to, Access access, Time ready,
                                  std::size_t turns) const = 0;
-    /// Listens through every CAP, or only as provide() asked.
-    virtual void stayAwake(bool awake) = 0;
+    /// Listens through every CAP for as long as any `caller` wants that.
+    virtual void stayAwake(const void* caller, bool awake) = 0;
+    virtual bool hasRoom(Address to, Access access) const = 0;
 };
 
 /// Upper layer to MAC (MCPS-DATA.request).
 struct DataRequest : MessageOf<DataRequest> {
-    DataRequest(PayloadPtr payload, Address destination, Access access)
-        : payload(std::move(payload)), destination(destination), access(access) {}
+    DataRequest(PayloadPtr payload, Address destination, Access access, bool admitted = false)
+        : payload(std::move(payload)),
+          destination(destination),
+          access(access),
+          admitted(admitted) {}
     std::string label() const override { return payload->label(); }
     void describe(Fields& fields) const override {
         fields.add("destination", destination);
@@ -77,6 +81,7 @@ struct DataRequest : MessageOf<DataRequest> {
     PayloadPtr payload;
     Address destination;
     Access access;
+    bool admitted;  ///< hasRoom() has said yes, for a whole train of fragments.
 };
 
 /// MAC to upper layer (MCPS-DATA.indication).

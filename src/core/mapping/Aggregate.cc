@@ -27,7 +27,7 @@ Bytes encodeAggregate(const std::vector<Packet>& packets) {
     for (const Packet& packet : packets) {
         appendCounted(value, nameOf(packet).wire().substr(prefix.wire().size()));
         if (!interests) {
-            appendCounted(value, std::get<Data>(packet).content);
+            appendCounted(value, std::get<Data>(packet).content + std::get<Data>(packet).signature);
             continue;
         }
         const auto& interest = std::get<Interest>(packet);

@@ -14,7 +14,7 @@ namespace loraicn {
 ///     Data entry     = length suffix length content
 ///
 /// Lengths are TLV numbers, a suffix is the remaining name components, and an empty lifetime is
-/// an absent one.
+/// an absent one. A signature follows the content, within its length.
 Bytes encodeAggregate(const std::vector<Packet>& packets);
 
 /// Throws DecodeError.

@@ -47,6 +47,7 @@ void FaceMapping::routeVia(Address gateway, bool associated) {
 void FaceMapping::setPower(bool on) {
     on_ = on;
     learned_.clear();
+    fragmentation_.clear();
     for (BroadcastQueue* queue : {&interests_, &data_}) queue->clear();
 }
 
@@ -65,8 +66,17 @@ Time FaceMapping::expectedReply(Address node, Time lastReply) const {
 
 void FaceMapping::requireFit(const Packet& packet, std::vector<std::string> culprits) const {
     const Access access = scheme_.accessFor(packet, atGateway());
-    const std::size_t size =
-        Scheme::waitsForBeacon(access) ? encodeAggregate({packet}).size() : encodedSize(packet);
+    std::size_t size = compresses_ ? compressPacket(packet).size() : encodedSize(packet);
+    if (Scheme::waitsForBeacon(access)) {
+        size = encodeAggregate({packet}).size();
+    } else if (fragments_ && size > mac_->capacity(access)) {
+        if (size > FragmentPayload::kMaxCount * (MacFrame::kMaxSize - MacFrame::kDataOverhead -
+                                                 FragmentPayload::kHeaderSize))
+            throw ParameterError(std::move(culprits), text("a packet of ", size,
+                                                           " bytes needs more than 255 fragments"));
+        size = FragmentPayload::kHeaderSize +
+               ((size + FragmentPayload::kMaxCount - 1) / FragmentPayload::kMaxCount);
+    }
     mac_->requireFit(size, access, std::move(culprits));
 }
 
@@ -92,10 +102,28 @@ void FaceMapping::onPacket(FaceMessage& message) {
         return;
     }
     const Address destination = destinationOf(message);
-    send<DataRequest>(lower_,
-                      std::make_shared<PacketPayload>(std::move(message.packet), message.item,
-                                                      message.neighbour, message.tags.hops + 1),
-                      destination, access);
+    auto payload = std::make_shared<PacketPayload>(std::move(message.packet), message.item,
+                                                   message.neighbour, message.tags.hops + 1);
+    if (message.tags.foreignSize > 0)
+        payload->standFor(message.tags.foreignSize);
+    else if (compresses_)
+        payload->compress();
+    if (fragments_ && payload->size() > mac_->capacity(access))
+        sendInPieces(payload, destination, access);
+    else
+        send<DataRequest>(lower_, std::move(payload), destination, access);
+}
+
+// A queue takes all of a packet's fragments, or none.
+void FaceMapping::sendInPieces(const std::shared_ptr<const PacketPayload>& whole,
+                               Address destination, Access access) {
+    const auto pieces = fragmentation_.split(whole, mac_->capacity(access));
+    if (pieces.empty() || !mac_->hasRoom(destination, access)) {
+        drop(*whole, pieces.empty() ? Loss::TooLarge : Loss::QueueFull);
+        return;
+    }
+    for (const PayloadPtr& piece : pieces)
+        send<DataRequest>(lower_, piece, destination, access, true);
 }
 
 Address FaceMapping::destinationOf(const FaceMessage& message) const {
@@ -110,6 +138,12 @@ void FaceMapping::onFrame(const MacFrame& frame) {
     if (now() >= host().warmupPeriod()) ++wakeUps_;
     if (const auto* single = dynamic_cast<const PacketPayload*>(frame.payload.get())) {
         passUp(single->packet, single->itemAt(mac_->address()), frame, single->hops);
+        return;
+    }
+    if (const auto* piece = dynamic_cast<const FragmentPayload*>(frame.payload.get())) {
+        const Item item = piece->whole->itemAt(mac_->address());
+        if (const auto packet = fragmentation_.add(frame.source, *piece, item))
+            passUp(*packet, item, frame, piece->whole->hops);
         return;
     }
     const auto& aggregate = dynamic_cast<const AggregatePayload&>(*frame.payload);

@@ -6,6 +6,7 @@
 #include "core/icn/HopCounter.h"
 #include "core/items/ItemHandler.h"
 #include "core/mapping/BroadcastQueue.h"
+#include "core/mapping/Fragmentation.h"
 #include "core/mapping/Scheme.h"
 
 namespace loraicn {
@@ -36,6 +37,8 @@ private:
     BroadcastQueue makeQueue(const std::string& perBroadcast, const std::string& backlog);
     void onPacket(FaceMessage& message);
     Address destinationOf(const FaceMessage& message) const;
+    void sendInPieces(const std::shared_ptr<const PacketPayload>& whole, Address destination,
+                      Access access);
     void onFrame(const MacFrame& frame);
     void passUp(const Packet& packet, const Item& item, const MacFrame& frame, int hops);
     void onBeaconNotice();
@@ -49,6 +52,12 @@ private:
     BroadcastQueue interests_ = makeQueue("interestsPerBroadcast", "interestBacklog");
     BroadcastQueue data_ = makeQueue("dataPerBroadcast", "dataBacklog");
     bool dataGoesFirst_ = false;
+    const bool compresses_ = parameters().flag("compression");
+    const bool fragments_ = parameters().flag("fragmentation");
+    Fragmentation fragmentation_{host(), [this](const Item& item, Loss cause) {
+                                     cause == Loss::Expired ? ledger().noteTimeout(item)
+                                                            : drop(item, cause);
+                                 }};
     const HopCounter air_{host(), "radio"};
     std::unordered_map<Name, Address> learned_;  ///< Who last answered under a prefix.
     std::int64_t wakeUps_ = 0;

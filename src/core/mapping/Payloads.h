@@ -8,6 +8,7 @@
 #include "core/icn/Conventions.h"
 #include "core/mac/MacFrame.h"
 #include "core/mapping/Aggregate.h"
+#include "core/mapping/Compression.h"
 
 namespace loraicn {
 
@@ -20,6 +21,17 @@ struct PacketPayload final : Payload {
           hops(hops),
           length(encodedSize(packet)) {}
 
+    enum class Form : std::uint8_t { Plain, Compressed, Foreign };
+
+    void compress() {
+        form = Form::Compressed;
+        length = compressPacket(packet).size();
+    }
+    void standFor(std::size_t foreignSize) {
+        form = Form::Foreign;
+        length = foreignSize;
+    }
+
     /// A station that merely overhears the packet has no part in its item.
     Item itemAt(Address receiver) const {
         return intended == kBroadcast || receiver == kBroadcast || receiver == intended ? item
@@ -27,7 +39,10 @@ struct PacketPayload final : Payload {
     }
 
     std::size_t size() const override { return length; }
-    Bytes encode() const override { return encodePacket(packet); }
+    Bytes encode() const override {
+        if (form == Form::Foreign) return Bytes(length, '\0');
+        return form == Form::Plain ? encodePacket(packet) : compressPacket(packet);
+    }
     std::size_t applicationSize() const override { return applicationSizeOf(packet); }
     void visitItems(Address receiver, const ItemVisitor& visit) const override {
         visit(itemAt(receiver));
@@ -39,6 +54,7 @@ struct PacketPayload final : Payload {
     Item item;
     Address intended;
     int hops;
+    Form form = Form::Plain;
     std::size_t length;
 };
 

@@ -108,6 +108,8 @@ void Transceiver::finish() {
             load = peak / meter.band().limit;
         }
     }
+    if (filter_.address != kNoAddress && isGateway(filter_.address))
+        emit(signal("gatewayAirtime"), timeIn(RadioState::Transmit));
     emit(signal("dutyCycle"), share);
     emit(signal("dutyCycleLoad"), load);
 }

@@ -8,6 +8,7 @@
 #include "core/icn/Conventions.h"
 #include "core/kernel/Errors.h"
 #include "core/mapping/Aggregate.h"
+#include "core/mapping/Compression.h"
 #include "embedded/python/Bindings.h"
 
 namespace nb = nanobind;
@@ -40,8 +41,9 @@ void bindCodecs(nb::module_& module) {
     module.def("encode_wait", [](const std::string& uri, double seconds) {
         return toPython(encodePacket(makeWait(Name::fromUri(uri), fromSeconds(seconds))));
     });
-    module.def("decode_packet",
-               [](const nb::bytes& bytes) { return fieldsOf(decodePacket(fromPython(bytes))); });
+    module.def("decode_packet", [](const nb::bytes& bytes) {
+        return fieldsOf(decompressPacket(fromPython(bytes)));
+    });
     module.def("decode_aggregate", [](const nb::bytes& bytes) {
         std::vector<nb::dict> packets;
         for (const Packet& packet : decodeAggregate(fromPython(bytes)))

@@ -1,0 +1,35 @@
+// SPDX-License-Identifier: MIT
+
+package loraicn.security;
+
+import loraicn.base.ItemHandler;
+
+//
+// What protecting Data costs in bytes, time and energy. No cryptography runs. One processor signs
+// the application's Data and verifies what it gets, one job after another. Subtypes are the schemes.
+//
+simple Security extends ItemHandler
+{
+    parameters:
+        @component(Security);
+        @display("i=block/cogwheel");
+        string platform = default("nrf52840");  // "nrf52840", "nrf52840-accelerator", "atecc608a", "esp32", "riscv", "atmega1284p", or your own
+        bool isConstrained = default(true);  // if not, as at a gateway, only the bytes count
+        int batchSize = default(1);  // only every n-th Data carries a signature, for all n; the others count on arrival
+        int cryptoBacklog = default(22);  // packets that may wait for the processor
+        int signatureSize @unit(B);  // added to a signed Data or manifest
+        int publicKeySize @unit(B);  // 0 for shared keys, which need no certificate
+        double signTime @unit(s);  // nan, where nothing is published, refuses the platform
+        double verifyTime @unit(s);  // likewise
+        double signEnergy @unit(mJ) = default(nan mJ);  // nan for the time at processorPower
+        double verifyEnergy @unit(mJ) = default(nan mJ);  // likewise
+        double processorPower @unit(mW) = default(platform == "nrf52840" || platform == "nrf52840-accelerator" ? 19.8mW : nan mW);  // 6 mA at 3.3 V (Kietzmann 2023, 8.4.2); with nan the energy is left out, and a warning says so
+        string linkModule = default("^.mapping");  // path of the ~FaceMapping
+        string deviceModule = default("^.device");  // path of the ~EnergyMeter, if there is one
+
+        @signal[cryptoTime](type=double);
+        @statistic[cryptoTime](title="time of each signature or verification"; unit=s; record=count,sum);
+    gates:
+        inout app @loose;
+        inout face;
+}

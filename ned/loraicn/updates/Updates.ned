@@ -1,0 +1,58 @@
+// SPDX-License-Identifier: MIT
+
+package loraicn.updates;
+
+import loraicn.apps.Consumer;
+import loraicn.apps.SegmentConsumer;
+import loraicn.contracts.IApp;
+
+//
+// Runs one update campaign after SUIT. It notifies each node by a command, and serves the segments
+// of a signed manifest and an image. Its packets belong to no item, so the usual results are those
+// of the sensor traffic. The presets are from K. Zandberg's dissertation, Tables 3.11, 6.2 and 6.5.
+//
+simple UpdateServer extends Consumer like IApp
+{
+    parameters:
+        @component(UpdateServer);
+        string prefixes;  // of the nodes
+        string delivery @enum("unicast","multicast") = default("unicast");  // multicast, from a gateway only, broadcasts every segment once in the CAP; nodes fetch what they missed
+        string image @enum("femto-container","rbpf","module","firmware","large") = default("firmware");  // 264 B, 456 B, 5 kB, 50 kB or 250 kB
+        int imageSize @unit(B) = default(image == "femto-container" ? 264B : image == "rbpf" ? 456B : image == "module" ? 5000B : image == "firmware" ? 50000B : 250000B);  // or any other size
+        int manifestSize @unit(B) = default(419B);  // without its signature
+        int segmentSize @unit(B) = default(85B);  // the default fills a frame
+        int version = default(2);  // nodes reject one that is not above theirs
+        bool forged = default(false);  // the manifest's signature is bad
+        double campaignStart @unit(s) = default(10min);  // when the nodes are notified
+        double notifyPeriod @unit(s) = default(20min);  // from then to the multicast
+        double multicastGap @unit(s) = default(2.5s);  // between segments; the default keeps within 10 % at SF7
+        string securityModule = default("^.security");  // path of the ~Security that gives the signature's size
+        retransmissions = default(30);
+        retransmitAfter = default(5min);
+        patience = default((retransmissions + 1) * retransmitAfter);
+
+        @signal[manifestBytes](type=double);
+        @statistic[manifestBytes](title="the manifest with its signature"; unit=B; record=last);
+}
+
+//
+// A node's part in the campaign. Its segments survive a reboot. Writing flash and hashing the image
+// take no time.
+//
+simple Updater extends SegmentConsumer like IApp
+{
+    parameters:
+        @component(Updater);
+        string prefix;  // the node's
+        int installedVersion = default(1);  // before the update
+        double rebootTime @unit(s) = default(1s);  // 0 s for a function that is loaded without one
+        string securityModule = default("^.security");  // path of the ~Security that verifies the manifest
+        string powerModule = default("^.power");  // path of the ~PowerSwitch
+
+        @signal[updateTime](type=double);
+        @signal[updateRejected](type=double);
+        @signal[imageDigest](type=double);
+        @statistic[updateTime](title="from the campaign's start until the node ran the new image"; unit=s; record=last);
+        @statistic[updateRejected](title="stale or forged manifests, and damaged images"; record=count);
+        @statistic[imageDigest](title="FNV-1a of the reassembled image"; record=last);
+}

@@ -1,0 +1,70 @@
+// SPDX-License-Identifier: MIT
+#pragma once
+
+#include <map>
+#include <optional>
+
+#include "core/kernel/Deadlines.h"
+#include "core/kernel/Parameters.h"
+#include "core/mapping/Payloads.h"
+
+namespace loraicn {
+
+/// One piece of a packet: the byte C0, a tag of two bytes, its index, the count, and its bytes.
+struct FragmentPayload final : Payload {
+    static constexpr std::size_t kHeaderSize = 5;
+    static constexpr std::size_t kMaxCount = 255;
+
+    std::size_t size() const override { return kHeaderSize + bytes.size(); }
+    Bytes encode() const override;
+    void visitItems(Address receiver, const ItemVisitor& visit) const override {
+        whole->visitItems(receiver, visit);
+    }
+    std::string label() const override {
+        return text(whole->label(), ", part ", index + 1, " of ", count);
+    }
+
+    std::uint16_t tag = 0;
+    std::size_t index = 0;
+    std::size_t count = 0;
+    Bytes bytes;
+    std::shared_ptr<const PacketPayload> whole;  ///< For its item and its name.
+};
+
+/// Splits packets for a link, and puts them together again. No fragment is ever repeated.
+class Fragmentation {
+public:
+    using Drop = std::function<void(const Item&, Loss)>;
+
+    Fragmentation(Host& host, Drop drop) : host_(host), drop_(std::move(drop)) {}
+
+    /// Into pieces that fit `capacity`; none, if that takes too many.
+    std::vector<PayloadPtr> split(const std::shared_ptr<const PacketPayload>& whole,
+                                  std::size_t capacity);
+    /// The packet, once its last fragment is here.
+    std::optional<Packet> add(Address source, const FragmentPayload& fragment, const Item& item);
+    void clear();
+
+private:
+    using Key = std::pair<Address, std::uint16_t>;
+    struct Buffer {
+        std::size_t next = 0;
+        Bytes bytes;
+        Deadlines<Key>::Handle timeout;
+    };
+
+    Host& host_;
+    Drop drop_;
+    const std::size_t maxBuffers_ = Parameters(host_).integer("reassemblyBuffers", 1);
+    const Time timeout_ = Parameters(host_).period("reassemblyTimeout");
+    const Signal failedSignal_ = host_.signal("reassemblyFailed");
+
+    std::uint16_t nextTag_ = 0;
+    std::map<Key, Buffer> buffers_;
+    Deadlines<Key> timeouts_{host_, "reassembly timeout", [this](Key key) {
+                                 buffers_.erase(key);
+                                 host_.emit(failedSignal_, 1);
+                             }};
+};
+
+}  // namespace loraicn

@@ -1,0 +1,101 @@
+// SPDX-License-Identifier: MIT
+#include "core/apps/Consumer.h"
+#include "core/kernel/Registry.h"
+#include "core/security/Security.h"
+#include "core/updates/Campaign.h"
+
+namespace loraicn::updates {
+
+/// Notifies the nodes, perhaps multicasts manifest and image once, and serves their segments.
+class UpdateServer : public Consumer {
+public:
+    using Consumer::Consumer;
+
+    void start() override {
+        const auto version = static_cast<std::uint32_t>(parameters().integer("version"));
+        Bytes image(parameters().integer("imageSize", 1, 1 << 24), '\0');
+        Rng stream(version);
+        for (char& byte : image) byte = static_cast<char>(stream.next());
+        Bytes manifest = encodeWords<kManifestWords>(
+            {version, digestOf(image), parameters().flag("forged") ? 0U : 1U});
+        const auto* security = optionalPeer<Security>("securityModule");
+        manifest.resize(parameters().integer("manifestSize", 4 * kManifestWords, 1 << 16) +
+                        (security != nullptr ? security->signatureSize() : 0));
+        emit(signal("manifestBytes"), manifest.size());
+        manifestSegments_ = addSegments(manifestName(), manifest);
+        addSegments(imageName(), image);
+        requireFit(segments_.front(), {"segmentSize"});
+        serve(campaignPrefix());
+        begin_.setAt(std::chrono::ceil<std::chrono::seconds>(
+            fromSeconds(parameters().real("campaignStart", 0, 1e9))));
+    }
+
+    bool busy() const override {
+        return begin_.running() || multicast_.running() || unanswered_ > 0;
+    }
+
+private:
+    std::uint32_t addSegments(const Name& prefix, const Bytes& bytes) {
+        std::uint32_t count = 0;
+        for (; count * segmentSize_ < bytes.size(); ++count) {
+            byName_[prefix.withSequence(count)] = segments_.size();
+            segments_.push_back(
+                {prefix.withSequence(count), bytes.substr(count * segmentSize_, segmentSize_)});
+        }
+        return count;
+    }
+
+    void notify() {
+        const auto seconds = [](Time time) {
+            return static_cast<std::uint32_t>(
+                std::chrono::ceil<std::chrono::seconds>(time).count());
+        };
+        const Time from = multicasts_ ? now() + notifyPeriod_ : now();
+        // The last segment may have to wait for a CAP, behind a full queue.
+        const Time until = multicasts_ ? from + (gap_ * (std::ssize(segments_) + 16)) : from;
+        const auto imageSegments = static_cast<std::uint32_t>(segments_.size()) - manifestSegments_;
+        const Bytes words = encodeWords<kNotificationWords>(
+            {seconds(now()), seconds(from), seconds(until), manifestSegments_, imageSegments});
+        for (const Name& node : nodes_)
+            request(inboxOf(node).withKeyword(kControlKeyword).withComponent(words), {});
+        unanswered_ = nodes_.size();
+        if (multicasts_) multicast_.setAt(from + gap_);
+    }
+
+    void multicast() {
+        put(segments_[sent_], {});
+        if (++sent_ < segments_.size()) multicast_.setAfter(gap_);
+    }
+
+    void onDone(const Name& /*name*/, const Data* /*data*/, const Item& /*item*/) override {
+        --unanswered_;
+    }
+
+    void onInterest(const Interest& interest, const Item& item) override {
+        if (const auto found = byName_.find(interest.name); found != byName_.end())
+            put(segments_[found->second], item);
+        else
+            Consumer::onInterest(interest, item);
+    }
+
+    const std::vector<Name> nodes_ = parameters().parsed("prefixes", parseNames);
+    const std::size_t segmentSize_ = parameters().integer("segmentSize", 1, 1 << 14);
+    const bool multicasts_ =
+        parameters().choice<bool>("delivery", {{"unicast", false}, {"multicast", true}});
+    const Time notifyPeriod_ =
+        fromSeconds(parameters().real("notifyPeriod", 0, 1e6), host().resolution());
+    const Time gap_ =
+        fromSeconds(parameters().real("multicastGap", 1e-3, 100), host().resolution());
+
+    std::vector<Data> segments_;
+    std::unordered_map<Name, std::size_t> byName_;
+    std::uint32_t manifestSegments_ = 0;
+    std::size_t sent_ = 0;
+    std::size_t unanswered_ = 0;
+    Timer begin_{host(), "campaign", [this] { notify(); }};
+    Timer multicast_{host(), "next segment", [this] { multicast(); }};
+};
+
+LORAICN_COMPONENT(UpdateServer);
+
+}  // namespace loraicn::updates

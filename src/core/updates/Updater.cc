@@ -1,0 +1,137 @@
+// SPDX-License-Identifier: MIT
+#include "core/apps/SegmentConsumer.h"
+#include "core/faults/PowerSwitch.h"
+#include "core/kernel/Registry.h"
+#include "core/mapping/FaceMapping.h"
+#include "core/security/Security.h"
+#include "core/updates/Campaign.h"
+
+namespace loraicn::updates {
+
+/// A node's part in an update: it takes what is multicast, fetches what it lacks of the manifest,
+/// verifies that, does the same for the image, and reboots.
+class Updater : public SegmentConsumer {
+public:
+    using SegmentConsumer::SegmentConsumer;
+
+    void start() override {
+        serve(inboxOf(parameters().parsed("prefix", Name::fromUri)), false);
+        serve(campaignPrefix(), false);
+    }
+    bool busy() const override { return state_ != State::Idle && state_ != State::Over; }
+
+private:
+    enum class State : std::uint8_t {
+        Idle,
+        Waiting,
+        Listening,
+        Manifest,
+        Verifying,
+        Image,
+        Rebooting,
+        Over
+    };
+
+    void onInterest(const Interest& interest, const Item& item) override {
+        const auto command = interest.name.afterKeyword(kControlKeyword);
+        if (!command) {
+            Consumer::onInterest(interest, item);
+            return;
+        }
+        put(makeAck(interest.name), item);
+        if (state_ != State::Idle) return;
+        plan_ = decodeWords<kNotificationWords>(tlv::Reader(command->wire()).element().value);
+        manifest_.segments.resize(plan_[kManifestSegments]);
+        image_.segments.resize(plan_[kImageSegments]);
+        enter(State::Waiting, timeOf(kMulticastStart));
+    }
+
+    void onData(const Data& data, const Item& item) override {
+        if (state_ != State::Listening) {
+            Consumer::onData(data, item);
+            return;
+        }
+        manifest_.offer(data);
+        image_.offer(data);
+    }
+
+    void step() {
+        MacService& mac = peer<FaceMapping>("linkModule").mac();
+        mac.stayAwake(this, state_ == State::Waiting && timeOf(kMulticastEnd) > now());
+        if (state_ == State::Waiting) {
+            enter(State::Listening, timeOf(kMulticastEnd));
+        } else if (state_ == State::Listening) {
+            state_ = State::Manifest;
+            fetch(manifest_);
+        } else if (state_ == State::Verifying) {
+            checkManifest();
+        } else {
+            state_ = State::Over;
+            emit(updatedSignal_, now() - timeOf(kCampaignStart));
+        }
+    }
+
+    void onFetched(bool complete) override {
+        if (!complete) {
+            state_ = State::Over;
+        } else if (state_ == State::Manifest) {
+            auto* security = optionalPeer<Security>("securityModule");
+            enter(State::Verifying, security != nullptr ? security->verify() : now());
+        } else {
+            install();
+        }
+    }
+
+    void checkManifest() {
+        const auto manifest = decodeWords<kManifestWords>(manifest_.joined());
+        // Without a signature scheme, nothing tells a forgery.
+        const bool forged =
+            manifest[kGenuine] == 0 && optionalPeer<Security>("securityModule") != nullptr;
+        if (forged || std::cmp_less_equal(manifest[kVersion], installed_)) {
+            reject();
+            return;
+        }
+        state_ = State::Image;
+        fetch(image_);
+    }
+
+    void install() {
+        const std::uint32_t digest = digestOf(image_.joined());
+        emit(signal("imageDigest"), digest);
+        if (digest != decodeWords<kManifestWords>(manifest_.joined())[kDigest]) {
+            reject();
+            return;
+        }
+        if (auto* power = optionalPeer<PowerSwitch>("powerModule");
+            power != nullptr && rebootTime_ > Time{0})
+            power->reboot(rebootTime_);
+        enter(State::Rebooting, now() + rebootTime_);
+    }
+
+    void reject() {
+        log("rejects the update");
+        emit(signal("updateRejected"));
+        state_ = State::Over;
+    }
+
+    void enter(State state, Time until) {
+        state_ = state;
+        step_.setAt(std::max(until, now()));
+    }
+    Time timeOf(Notification word) const { return std::chrono::seconds{plan_.at(word)}; }
+
+    const int installed_ = parameters().integer("installedVersion");
+    const Time rebootTime_ =
+        fromSeconds(parameters().real("rebootTime", 0, 1e6), host().resolution());
+    const Signal updatedSignal_ = signal("updateTime");
+
+    State state_ = State::Idle;
+    std::array<std::uint32_t, kNotificationWords> plan_{};
+    SegmentedObject manifest_{manifestName()};
+    SegmentedObject image_{imageName()};
+    Timer step_{host(), "update", [this] { step(); }};
+};
+
+LORAICN_COMPONENT(Updater);
+
+}  // namespace loraicn::updates
