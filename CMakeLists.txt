@@ -29,8 +29,11 @@ if(SKBUILD)
   add_custom_command(OUTPUT SourceDigest.cc DEPENDS ${digested}
                      COMMAND ${CMAKE_COMMAND} -DROOT=${CMAKE_SOURCE_DIR} -DOUTPUT=SourceDigest.cc
                              -P ${CMAKE_SOURCE_DIR}/cmake/SourceDigest.cmake VERBATIM)
-  nanobind_add_module(_native NB_SUPPRESS_WARNINGS ${binding_sources} SourceDigest.cc)
+  nanobind_add_module(_native NB_SUPPRESS_WARNINGS NOMINSIZE NOSTRIP ${binding_sources} SourceDigest.cc)
   target_link_libraries(_native PRIVATE simulator)
+  include(CheckIPOSupported)
+  check_ipo_supported(RESULT can_optimise_across_files)
+  set_target_properties(simulator _native PROPERTIES INTERPROCEDURAL_OPTIMIZATION_RELEASE ${can_optimise_across_files})
   install(TARGETS _native LIBRARY DESTINATION loraicn)
   if(NOT SKBUILD_STATE STREQUAL "editable")
     install(DIRECTORY ned simulations DESTINATION loraicn/data PATTERN results EXCLUDE PATTERN ".*" EXCLUDE)

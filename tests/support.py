@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import loraicn
-from loraicn.engines.embedded import Simulation
+from loraicn.engines.simulation import Simulation
 from loraicn.model.network import first_network
 from loraicn.model.study import Request
 

@@ -11,16 +11,36 @@ namespace loraicn::embedded {
 Module::Module(Simulation& simulation, Module* parent, const std::string& name)
     : simulation_(simulation),
       parent_(parent),
+      name_(name),
       path_(parent == nullptr ? name : parent->path_ + '.' + name) {
     if (parent != nullptr) parent->children_[name] = this;
 }
 
 void Module::makeSimple(std::string componentClass, Settings settings,
                         std::vector<std::string> signals, Rng rng) {
-    componentClass_ = std::move(componentClass);
-    settings_ = std::move(settings);
-    declaredSignals_ = std::move(signals);
+    definition_ = std::make_shared<Definition>(
+        Definition{std::move(componentClass), std::move(settings), std::move(signals)});
     rng_ = rng;
+}
+
+void Module::copyFrom(const Module& original, Rng rng) {
+    definition_ = original.definition_;
+    rng_ = rng;
+    for (const Statistic& statistic : original.statistics_)
+        statistics_.emplace_back(statistic.layout(), std::nullopt);
+}
+
+void Module::override(Settings settings, std::optional<Rng> rng) {
+    overrides_ = std::move(settings);
+    rng_ = rng.value_or(rng_);
+}
+
+void Module::copyConnections(const Module& original,
+                             const std::function<Module&(const Module&)>& copyOf) {
+    ports_ = original.ports_;
+    connections_ = original.connections_;
+    for (Connection& connection : connections_)
+        if (connection.receiver != nullptr) connection.receiver = &copyOf(*connection.receiver);
 }
 
 Port Module::portFor(const std::string& gate, int index) {
@@ -35,12 +55,13 @@ void Module::connect(Port port, Module& receiver, Port receiverPort) {
 }
 
 void Module::construct() {
-    if (!componentClass_.empty()) component_ = createComponent(componentClass_, *this);
+    if (definition_) component_ = createComponent(definition_->componentClass, *this);
 }
 
 const Setting& Module::setting(const std::string& name) const {
-    const auto found = settings_.find(name);
-    if (found == settings_.end())
+    if (const auto own = overrides_.find(name); own != overrides_.end()) return own->second;
+    const auto found = definition_->settings.find(name);
+    if (found == definition_->settings.end())
         throw ParameterError({}, text("its NED type lacks the parameter ", name));
     return found->second;
 }
@@ -110,18 +131,19 @@ void Module::send(Port port, MessagePtr message) {
 }
 
 Signal Module::signal(const std::string& name) {
-    if (std::find(declaredSignals_.begin(), declaredSignals_.end(), name) == declaredSignals_.end())
+    if (std::count(definition_->signals.begin(), definition_->signals.end(), name) == 0)
         throw ParameterError({}, text("its NED type lacks @signal[", name, ']'));
-    auto& listeners = listeners_.emplace_back();
+    const auto signal = static_cast<Signal>(listeners_.size());
     for (Module* module = this; module != nullptr; module = module->parent_)
         for (Statistic& statistic : module->statistics_)
-            if (statistic.signal() == name) listeners.push_back(&statistic);
-    return static_cast<Signal>(listeners_.size() - 1);
+            if (statistic.layout().signal == name) listeners_.push_back(&statistic);
+    listeners_.push_back(nullptr);
+    return signal;
 }
 
 void Module::emit(Signal signal, double value) {
-    for (Statistic* statistic : listeners_[static_cast<std::size_t>(signal)])
-        simulation_.collect(*statistic, value);
+    for (auto each = listeners_.begin() + static_cast<int>(signal); *each != nullptr; ++each)
+        simulation_.collect(**each, value);
 }
 
 void Module::recordScalar(const std::string& name, double value, const char* unit) {

@@ -31,6 +31,18 @@ public:
     Statistic& addStatistic(Statistic statistic) {
         return statistics_.emplace_back(std::move(statistic));
     }
+    const std::deque<Statistic>& statistics() const { return statistics_; }
+    /// Takes all but the connections from another module.
+    void copyFrom(const Module& original, Rng rng);
+    /// After copyFrom(): the values that differ, and the stream if drawing them has moved it on.
+    void override(Settings settings, std::optional<Rng> rng);
+    void copyConnections(const Module& original,
+                         const std::function<Module&(const Module&)>& copyOf);
+    Module* parent() const { return parent_; }
+    const std::string& name() const { return name_; }
+    /// Its place in the order of initialisation.
+    std::size_t number = 0;
+
     /// Adds a port, or finds it: the two directions of one are connected separately.
     Port portFor(const std::string& gate, int index);
     void connect(Port port, Module& receiver, Port receiverPort);
@@ -66,6 +78,11 @@ public:
     void log(const std::string& line) override;
 
 private:
+    struct Definition {
+        std::string componentClass;
+        Settings settings;
+        std::vector<std::string> signals;
+    };
     struct Connection {
         Module* receiver = nullptr;
         Port port{};
@@ -75,17 +92,18 @@ private:
 
     Simulation& simulation_;
     Module* parent_;
+    std::string name_;
     std::string path_;
     std::unordered_map<std::string, Module*> children_;
 
-    std::string componentClass_;
-    Settings settings_;
-    std::vector<std::string> declaredSignals_;
+    std::shared_ptr<const Definition> definition_;  ///< Null for a compound module.
+    Settings overrides_;
     Rng rng_{0};
     std::map<std::pair<std::string, int>, Port> ports_;
     std::vector<Connection> connections_;
     std::deque<Statistic> statistics_;
-    std::vector<std::vector<Statistic*>> listeners_;  ///< By Signal.
+    /// A Signal is the place of its first listener, and a null follows its last.
+    std::vector<Statistic*> listeners_;
     std::unique_ptr<Component> component_;
 };
 

@@ -1,7 +1,60 @@
 // SPDX-License-Identifier: MIT
 #include "embedded/Simulation.h"
 
+#include <array>
+#include <charconv>
+#include <fstream>
+#include <system_error>
+
 namespace loraicn::embedded {
+
+std::vector<Module*> Simulation::addCopy(const Module& original, const std::string& name,
+                                         std::uint64_t seedSet) {
+    const std::size_t distance = modules_.size() - original.number;
+    std::vector<Module*> copies;
+    for (std::size_t number = original.number;; ++number) {
+        const Module& part = modules_[number];
+        const bool isRoot = copies.empty();
+        if (!isRoot && (part.parent() == nullptr || part.parent()->number < original.number))
+            return copies;
+        Module& copy = isRoot ? addModule(part.parent(), name)
+                              : addModule(&modules_[part.parent()->number + distance], part.name());
+        copy.copyFrom(part, Rng::forModule(seedSet, copy.path()));
+        copies_.emplace_back(copy.number, distance);
+        copies.push_back(&copy);
+    }
+}
+
+void Simulation::connectCopies() {
+    for (const auto& copy : std::exchange(copies_, {}))
+        modules_[copy.first].copyConnections(modules_[copy.first - copy.second],
+                                             [&](const Module& original) -> Module& {
+                                                 return modules_[original.number + copy.second];
+                                             });
+}
+
+void Simulation::appendScalarsTo(const std::string& path, const std::string& ending) const {
+    std::ofstream out(path, std::ios::app | std::ios::binary);
+    std::string lines;
+    for (const Module& module : modules_) {
+        if (module.absent) continue;
+        const std::string start = "scalar " + module.path();
+        for (const Statistic& statistic : module.statistics()) {
+            for (const auto& [recorder, before, after] : statistic.layout().lines) {
+                const double value = statistic.result(recorder, loop_.now());
+                std::array<char, 32> digits{};
+                char* end = std::to_chars(digits.begin(), digits.end(),
+                                          std::isnan(value) ? std::abs(value) : value)
+                                .ptr;
+                lines.append(start).append(before).append(digits.begin(), end).append(after);
+            }
+        }
+        if (lines.size() > 1 << 16) out << std::exchange(lines, {});
+    }
+    out << lines << ending;
+    out.close();
+    if (!out) throw std::system_error(errno, std::generic_category(), path);
+}
 
 std::optional<Refusal> Simulation::setUp() {
     const Module* current = nullptr;
@@ -34,7 +87,7 @@ void Simulation::finish() {
     for (const Module& module : modules_)
         if (Component* component = module.component(); component != nullptr && !module.absent)
             component->finish();
-    if (vectors_) vectors_->close();
+    vectors_.close();
 }
 
 }  // namespace loraicn::embedded

@@ -40,9 +40,18 @@ public:
 
     /// Add modules in OMNeT++'s order of initialisation: depth first, a parent before its children.
     Module& addModule(Module* parent, const std::string& name) {
-        return modules_.emplace_back(*this, parent, name);
+        Module& module = modules_.emplace_back(*this, parent, name);
+        module.number = modules_.size() - 1;
+        return module;
     }
-    void writeVectorsTo(const std::string& path) { vectors_.emplace(path); }
+    /// Adds a sibling like `original`, with all that is inside it, and returns those modules.
+    std::vector<Module*> addCopy(const Module& original, const std::string& name,
+                                 std::uint64_t seedSet);
+    /// Once the originals are connected.
+    void connectCopies();
+    /// Appends the scalars of all statistics, and then `ending`. Throws std::system_error.
+    void appendScalarsTo(const std::string& path, const std::string& ending) const;
+    void writeVectorsTo(const std::string& path) { vectors_.open(path); }
 
     std::optional<Refusal> setUp();
     /// Runs at most `budget` events. False once the run is over.
@@ -69,8 +78,8 @@ public:
     void collect(Statistic& statistic, double value) {
         if (loop_.now() < options_.warmupPeriod) return;
         statistic.collect(loop_.now(), value);
-        if (const auto vector = statistic.vector(); vector && vectors_)
-            vectors_->add(*vector, loop_.eventCount(), loop_.now(), value);
+        if (const auto vector = statistic.vector(); vector)
+            vectors_.add(*vector, loop_.eventCount(), loop_.now(), value);
     }
     void addScalar(Scalar scalar) { scalars_.push_back(std::move(scalar)); }
     void addWarning(const std::string& message) { warnings_.push_back(message); }
@@ -79,7 +88,9 @@ private:
     Options options_;
     EventLoop loop_;
     std::deque<Module> modules_;
-    std::optional<VectorFile> vectors_;
+    /// Each copy's number, and how far before it its original is.
+    std::vector<std::pair<std::size_t, std::size_t>> copies_;
+    VectorFile vectors_;
     std::vector<Scalar> scalars_;
     std::vector<std::string> warnings_;
 };

@@ -13,7 +13,7 @@ double Statistic::result(const std::string& recorder, Time end) const {
     if (recorder == "last") return last_;
     if (recorder == "mean") return sum_ / static_cast<double>(count_);
     if (recorder == "timeavg")
-        return (area_ + (last_ * toSeconds(end - latest_))) / toSeconds(end - first_);
+        return ((area_ / 1e9) + (last_ * toSeconds(end - latest_))) / toSeconds(end - first_);
     if (recorder == "p50" && histogram_) return histogram_->quantile(0.5);
     if (recorder == "p95" && histogram_) return histogram_->quantile(0.95);
     throw std::invalid_argument("no such recorder: " + recorder);

@@ -4,20 +4,32 @@
 #include <cmath>
 #include <cstdint>
 #include <limits>
+#include <memory>
 #include <optional>
 #include <string>
+#include <tuple>
+#include <vector>
 
 #include "core/kernel/Histogram.h"
 #include "core/kernel/Time.h"
 
 namespace loraicn::embedded {
 
+/// What the statistics of one declaration share.
+struct Layout {
+    std::string signal;
+    bool needsHistogram;
+    /// For each scalar: its recorder, and the text before and after its value.
+    std::vector<std::tuple<std::string, std::string, std::string>> lines;
+};
+
 /// One `@statistic`, with what all of its recorders need. They compute as OMNeT++'s do.
 class Statistic {
 public:
-    Statistic(std::string signal, bool needsHistogram, std::optional<std::size_t> vector)
-        : signal_(std::move(signal)), vector_(vector) {
-        if (needsHistogram) histogram_.emplace();
+    /// The layout must outlive it.
+    Statistic(const Layout& layout, std::optional<std::size_t> vector)
+        : layout_(&layout), vector_(vector) {
+        if (layout.needsHistogram) histogram_ = std::make_unique<Histogram>();
     }
 
     void collect(Time time, double value) {
@@ -25,7 +37,7 @@ public:
         if (count_++ == 0)
             first_ = time;
         else
-            area_ += last_ * toSeconds(time - latest_);
+            area_ += last_ * static_cast<double>((time - latest_).count());
         latest_ = time;
         last_ = value;
         sum_ += value;
@@ -37,22 +49,22 @@ public:
     /// The result of a scalar recorder at the end of the run.
     double result(const std::string& recorder, Time end) const;
 
-    const std::string& signal() const { return signal_; }
-    const std::optional<Histogram>& histogram() const { return histogram_; }
+    const Layout& layout() const { return *layout_; }
+    const Histogram* histogram() const { return histogram_.get(); }
     std::optional<std::size_t> vector() const { return vector_; }
 
 private:
     static constexpr double kNone = std::numeric_limits<double>::quiet_NaN();
 
-    std::string signal_;
+    const Layout* layout_;
     std::optional<std::size_t> vector_;
-    std::optional<Histogram> histogram_;
+    std::unique_ptr<Histogram> histogram_;
     std::int64_t count_ = 0;
     double sum_ = 0;
     double min_ = kNone;
     double max_ = kNone;
     double last_ = kNone;
-    double area_ = 0;
+    double area_ = 0;  ///< Value times nanoseconds.
     Time first_{};
     Time latest_{};
 };

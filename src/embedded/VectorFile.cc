@@ -22,8 +22,10 @@ void append(std::string& out, Number number, char separator) {
 
 }  // namespace
 
-VectorFile::VectorFile(const std::string& path)
-    : path_(path), out_(path, std::ios::app | std::ios::binary) {}
+void VectorFile::open(const std::string& path) {
+    path_ = path;
+    out_.open(path, std::ios::app | std::ios::binary);
+}
 
 void VectorFile::add(std::size_t vector, std::uint64_t event, Time time, double value) {
     if (vector >= blocks_.size()) blocks_.resize(vector + 1);
@@ -41,11 +43,13 @@ void VectorFile::add(std::size_t vector, std::uint64_t event, Time time, double 
 }
 
 void VectorFile::write(std::string& block) {
-    if (!(out_ << block)) throw std::system_error(errno, std::generic_category(), path_);
+    if (!path_.empty() && !(out_ << block))
+        throw std::system_error(errno, std::generic_category(), path_);
     block.clear();
 }
 
 void VectorFile::close() {
+    if (path_.empty()) return;
     for (std::string& block : blocks_) write(block);
     out_.close();
     if (!out_) throw std::system_error(errno, std::generic_category(), path_);

@@ -14,7 +14,8 @@ namespace loraicn::embedded {
 /// Each vector's lines go out in blocks, which keeps the file's index small.
 class VectorFile {
 public:
-    explicit VectorFile(const std::string& path);
+    /// Lines from before this are kept only while they fill less than a block.
+    void open(const std::string& path);
 
     void add(std::size_t vector, std::uint64_t event, Time time, double value);
     /// Throws std::system_error if anything could not be written.

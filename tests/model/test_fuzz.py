@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 import loraicn
 from loraicn import _native
-from loraicn.engines.embedded import Simulation
+from loraicn.engines.simulation import Simulation
 from support import HEADER, ROOT, network_of
 
 fuzz = settings(max_examples=250, suppress_health_check=list(HealthCheck))

@@ -8,7 +8,7 @@ from collections import Counter, defaultdict
 from hypothesis import HealthCheck, Phase, assume, given, settings
 from hypothesis import strategies as st
 
-from loraicn.engines.embedded import Simulation
+from loraicn.engines.simulation import Simulation
 from support import network_of
 
 HOURS = 3

@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 from loraicn.bridge.radio import Modem
-from loraicn.engines.embedded import Simulation
+from loraicn.engines.simulation import Simulation
 from loraicn.errors import InputError, suggest
 from loraicn.model.module import Module
 from loraicn.model.network import first_network

@@ -1,5 +1,6 @@
 """The `loraicn` command. Exit status: 0 done, 1 a run failed, 2 bad input."""
 
+import gc
 import os
 import sys
 
@@ -28,6 +29,8 @@ for command in (
 
 
 def main() -> None:
+    # Networks are many small objects that all stay alive, so frequent collections find nothing.
+    gc.set_threshold(200_000, 5, 5)
     try:
         sys.exit(loraicn(prog_name="loraicn", standalone_mode=False))
     except click.ClickException as error:

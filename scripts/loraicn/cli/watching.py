@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 from loraicn.cli import options
-from loraicn.engines.embedded import Simulation
+from loraicn.engines.simulation import Simulation
 from loraicn.errors import writing
 from loraicn.model.network import Network
 from loraicn.model.study import Request, Study, default_config

@@ -30,7 +30,7 @@ class OmnetppEngine:
         self.study = study
         self._with_inet = study.library.foreign_import() is not None
         self._additions = additions(self._with_inet)
-        self._embedded = EmbeddedEngine(study)
+        self._embedded = EmbeddedEngine(study, keeps=False)
 
     def libraries(self) -> list[Path]:
         return [each.library for each in self._additions]

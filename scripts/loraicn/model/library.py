@@ -10,7 +10,7 @@ from pathlib import Path
 
 from loraicn.errors import InputError, Location, UnsupportedError, suggest
 from loraicn.model import syntax as s
-from loraicn.model.parser import parse_ned
+from loraicn.model.parser import parse_all
 from loraicn.model.patterns import pattern
 
 
@@ -63,8 +63,7 @@ class Library:
         self.files = [path for root in roots for path in _ned_files(root)]
         self._declarations: dict[str, tuple[s.TypeDeclaration, s.NedFile]] = {}
         self._types: dict[str, NedType | None] = {}
-        for path in self.files:
-            file = parse_ned(path)
+        for file in parse_all(self.files):
             for declaration in file.types:
                 name = f"{file.package}.{declaration.name}".lstrip(".")
                 if name in self._declarations:
@@ -73,6 +72,13 @@ class Library:
                         f"{name} is declared a second time, after {first}", declaration.where
                     )
                 self._declarations[name] = declaration, file
+
+    @cached_property
+    def _by_short_name(self) -> dict[str, list[str]]:
+        found: dict[str, list[str]] = {}
+        for name in self._declarations:
+            found.setdefault(name.rpartition(".")[2], []).append(name)
+        return found
 
     def names(self, *kinds: str) -> list[str]:
         return [name for name, (each, _) in self._declarations.items() if each.kind in kinds]
@@ -99,7 +105,7 @@ class Library:
         for candidate in [name] if "." in name else [*exact, f"{file.package}.{name}".lstrip(".")]:
             if candidate in self._declarations:
                 return candidate
-        same_name = [each for each in self._declarations if each.rpartition(".")[2] == name]
+        same_name = self._by_short_name.get(name, [])
         for candidate in same_name:
             if any(pattern(wildcard).matches(candidate) for wildcard in file.imports):
                 return candidate
@@ -115,7 +121,11 @@ class Library:
 
     def implementation(self, name: str, interface: str) -> NedType:
         """The type that a `like` submodule or a `typename` means."""
-        named = [each for each in self._declarations if name in (each, each.rpartition(".")[2])]
+        named = [
+            each
+            for each in self._by_short_name.get(name.rpartition(".")[2], [])
+            if "." not in name or each == name
+        ]
         found = [self.type(each) for each in named if interface in self.type(each).interfaces]
         if len(found) == 1:
             return found[0]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -25,8 +26,21 @@ class Blueprint:
     constants: dict[str, Setting]
     gates: dict[str, s.Gate]
     recordings: list[Recording]
+    tells_apart: set[str]  #: Module vectors below it whose elements its patterns may treat unalike.
     children: dict[tuple[str, NedType], Blueprint] = field(default_factory=dict)
     type_choices: dict[str, Assignment] = field(default_factory=dict)
+
+
+#: A parameter, or the `index`, that an expression has looked at.
+Read = tuple["Module", str]
+
+
+class Trace:
+    """Notes what the expressions of one network look at."""
+
+    def __init__(self) -> None:
+        self.reads: list[Read] = []  #: Of the expression that is being evaluated.
+        self.order = itertools.count()
 
 
 class Module(Scope):
@@ -40,7 +54,7 @@ class Module(Scope):
     ) -> None:
         self.name = place.name
         self.path: str = f"{parent.path}.{place.name}" if parent else place.name
-        self.ancestry: list[Place] = [*parent.ancestry, place] if parent else [place]
+        self.place = place
         self.blueprint = blueprint
         self.type = blueprint.type
         self.parent = parent
@@ -50,7 +64,25 @@ class Module(Scope):
         self.children: dict[str, Module] = {}
         self.vector_sizes: dict[str, int] = {}  #: Of submodules and of gates.
         self.loop_variables: dict[str, int] = {}
-        self._evaluating: set[str] = set()
+        self.trace: Trace = parent.trace if parent else Trace()
+        #: For each value that is not a constant: when it was found, and from what.
+        self.reads: dict[str, tuple[int, list[Read]]] = {}
+        self.drawn: tuple[str, ...] = ()  #: The values that chance decided.
+        self.original: Module | None = None  #: The sibling whose inside it has a copy of.
+        self._evaluating: tuple[str, ...] = ()
+
+    @property
+    def ancestry(self) -> list[Place]:
+        return [*self.parent.ancestry, self.place] if self.parent else [self.place]
+
+    def copy_into(self, parent: Module) -> Module:
+        """With the same values, and no children yet."""
+        copy = parent.children[self.name] = Module(
+            self.place, self.blueprint, parent, self.position, self.seed_set
+        )
+        copy.values.update(self.values)
+        copy.vector_sizes = self.vector_sizes
+        return copy
 
     @cached_property
     def rng(self) -> Rng:
@@ -75,11 +107,15 @@ class Module(Scope):
             assignment = self.blueprint.assignments[name]
             if name in self._evaluating:
                 raise InputError(f"{name} depends on itself", assignment.where)
-            self._evaluating.add(name)
+            self._evaluating += (name,)
+            outer, self.trace.reads = self.trace.reads, []
             try:
                 self.values[name] = self._evaluate(name, assignment)
             except InputError as error:
                 raise error.at(assignment.where, name) from None
+            finally:
+                self.reads[name] = next(self.trace.order), self.trace.reads
+                self.trace.reads = outer
         return self.values[name]
 
     def _evaluate(self, name: str, assignment: Assignment) -> Setting:
@@ -88,6 +124,7 @@ class Module(Scope):
         setting = to_setting(value, declared)
         if not isinstance(setting, Formula) or declared.volatile:
             return setting
+        self.drawn += (name,)
         try:
             return int(setting(self.rng)) if declared.type == "int" else setting(self.rng)
         except (ValueError, OverflowError) as error:
@@ -128,6 +165,7 @@ class Module(Scope):
             )
             raise InputError(f"{owner.path} has no parameter {name}{hint}")
         setting = owner.setting(name)
+        self.trace.reads.append((owner, name))
         if isinstance(setting, Formula):
             return v.Number(v.Random(setting, declared.type == "int"), declared.unit)
         return setting if isinstance(setting, str | bool) else v.Number(setting, declared.unit)
@@ -171,4 +209,5 @@ class Module(Scope):
     def _index(self) -> v.Number:
         if self.position is None:
             raise InputError(f"{self.path} is not in a vector, so it has no index")
+        self.trace.reads.append((self, "index"))
         return v.Number(self.position[0])

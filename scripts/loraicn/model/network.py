@@ -4,28 +4,24 @@ from __future__ import annotations
 
 import re
 
-from loraicn._native import Formula
 from loraicn.errors import InputError, Location, suggest
 from loraicn.model import limits
 from loraicn.model import syntax as s
 from loraicn.model.assignments import (
     Assignment,
     Place,
-    Setting,
-    assign,
     choose,
     deep_assignments,
-    to_setting,
 )
-from loraicn.model.expressions import Scope, evaluate, needs_scope, references
-from loraicn.model.library import Library, NedType, resize
+from loraicn.model.blueprints import Blueprints
+from loraicn.model.copying import Original
+from loraicn.model.expressions import evaluate, references
+from loraicn.model.library import Library, NedType
 from loraicn.model.literals import unquote
 from loraicn.model.module import Blueprint, Module
 from loraicn.model.options import seed_set_of
 from loraicn.model.parser import parse_expression
-from loraicn.model.patterns import pattern
 from loraicn.model.settings import Settings
-from loraicn.model.statistics import recordings_of
 from loraicn.model.study import Request, Study
 from loraicn.model.sweep import Run, select
 from loraicn.model.values import as_bool, as_integer, as_string
@@ -41,7 +37,8 @@ class Network:
         self._seed_set = seed_set_of(run)
         self.size = 0  #: In modules.
         # The elements of a vector share one blueprint, unless some pattern tells them apart.
-        self._shares_blueprints = not self.settings.tells_indices_apart
+        self._told_apart = set(self.settings.tells_apart)
+        self._blueprints = Blueprints(run, self.settings)
 
         ned = _network_type(run, library)
         place = Place(ned.name.rpartition(".")[2], ned, None)
@@ -66,28 +63,9 @@ class Network:
         return next(iter(preferred + origins), network.where if network else Location(own))
 
     def _blueprint(self, ancestry: list[Place], ned: NedType, path: str) -> Blueprint:
-        assignments = assign(ancestry, ned, path, self.settings)
-        constants: dict[str, Setting] = {}
-        for name, assignment in assignments.items():
-            if not needs_scope(assignment.expression):
-                try:
-                    setting = to_setting(
-                        evaluate(assignment.expression, Scope()), ned.parameters[name]
-                    )
-                except InputError as error:
-                    raise error.at(assignment.where, name) from None
-                if not isinstance(setting, Formula):
-                    constants[name] = setting
-        declaration = ancestry[-1].declaration
-        body = declaration.body if declaration else s.Body()
-        if any(
-            pattern(each.name).tells_indices_apart for each in (*ned.patterns, *body.parameters)
-        ):
-            self._shares_blueprints = False
-        gates = ned.gates | {gate.name: resize(gate, ned) for gate in body.gates}
-        return Blueprint(
-            ned, assignments, constants, gates, recordings_of(ned, path, self.settings)
-        )
+        blueprint = self._blueprints.of(ancestry, ned, path)
+        self._told_apart |= blueprint.tells_apart
+        return blueprint
 
     def _evaluate(self, module: Module) -> None:
         for name in module.blueprint.assignments:
@@ -107,9 +85,25 @@ class Network:
             except InputError as error:
                 raise error.at(declaration.where, declaration.name) from None
         self.wiring.connect_inside(compound)
+        original: Original | None = None
         for child in compound.children.values():
-            if child.type.kind != "simple":
-                self._build_inside(child)
+            if child.type.kind == "simple":
+                continue
+            if original and original.fill(child):
+                self._count(sum(1 for _ in child.walk()) - 1)
+                continue
+            first = len(child.trace.reads)
+            self._build_inside(child)
+            if child.position and child.position[0] + 1 < child.position[1]:
+                original = Original(child, child.trace.reads[first:])
+                original = original if original.can_be_copied else None
+
+    def _count(self, modules: int) -> None:
+        self.size += modules
+        if self.size > limits.MODULES:
+            raise InputError(
+                f"the network has more than the limit of {limits.MODULES:,} modules", self.blame([])
+            )
 
     def _size(self, size: s.Expression, scope: Module, where: Location, name: str) -> int:
         count = as_integer(evaluate(size, scope))
@@ -153,11 +147,9 @@ class Network:
     ) -> None:
         if ned.kind not in ("simple", "module", "network"):
             raise InputError(f"{ned.name} is a {ned.kind}, which cannot be a submodule")
-        self.size += 1
-        if self.size > limits.MODULES:
-            raise InputError(f"the network has more than the limit of {limits.MODULES:,} modules")
+        self._count(1)
         known, key = compound.blueprint.children, (self._key(place), ned)
-        if key not in known or not self._shares_blueprints:
+        if key not in known:
             known[key] = self._blueprint(
                 [*compound.ancestry, place], ned, f"{compound.path}.{place.name}"
             )
@@ -167,12 +159,13 @@ class Network:
         self._evaluate(module)
 
     def _key(self, place: Place) -> str:
-        return place.name.partition("[")[0]
+        vector = place.name.partition("[")[0]
+        return vector if self._told_apart.isdisjoint((vector, "*")) else place.name
 
     def _chosen_type(self, compound: Module, place: Place, interface: str) -> NedType | None:
         """Nothing, if the name of the type is empty."""
         known, key = compound.blueprint.type_choices, self._key(place)
-        if key not in known or not self._shares_blueprints:
+        if key not in known:
             known[key] = self._type_choice(compound, place)
         choice = known[key]
         scope = compound.ancestor(choice.levels_up - 1)

@@ -1,13 +1,18 @@
 """Parses NED files and expressions, and words their syntax errors."""
 
+import contextlib
 import functools
 import os
+import pickle
 import re
+import zlib
+from collections.abc import Sequence
 from pathlib import Path
 from typing import cast
 
 import lark
 
+from loraicn import paths
 from loraicn.errors import InputError, Location
 from loraicn.model import limits
 from loraicn.model.source import read_source
@@ -35,6 +40,25 @@ def _cache_file() -> str | bool:
     except (OSError, RuntimeError):
         return False
     return str(folder / "ned-parser") if os.access(folder, os.W_OK) else False
+
+
+def parse_all(files: Sequence[Path]) -> list[NedFile]:
+    """Our own files are parsed once and then cached, because that takes longer than most runs."""
+    own = [path for path in files if path.is_relative_to(paths.NED)]
+    sources = (*own, *Path(__file__).parent.glob("*.py"), Path(__file__).with_name("ned.lark"))
+    stamp = [(str(path), (info := path.stat()).st_mtime_ns, info.st_size) for path in sources]
+    cache, parsed = _cache_file(), None
+    store = Path(f"{cache}-{zlib.crc32(bytes(paths.NED)):08x}")
+    with contextlib.suppress(Exception), store.open("rb") as file:
+        parsed = pickle.load(file) if cache and pickle.load(file) == stamp else None
+    if parsed is None:
+        parsed = {path: parse_ned(path) for path in own}
+        if cache:
+            with contextlib.suppress(OSError):
+                draft = store.with_suffix(f".{os.getpid()}")
+                draft.write_bytes(pickle.dumps(stamp) + pickle.dumps(parsed))
+                draft.replace(store)
+    return [parsed.get(path) or parse_ned(path) for path in files]
 
 
 def parse_ned(path: Path) -> NedFile:

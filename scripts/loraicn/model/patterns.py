@@ -20,8 +20,13 @@ class Pattern:
             self._regex = re.compile("".join(parts))
         except re.error:
             raise InputError(f"{text} is not a valid pattern") from None
-        #: Whether it can match one element of a module vector and not another.
-        self.tells_indices_apart = bool(re.search(r"[{?]|\[(?!\*\])|\d\*|\*\d", text))
+        #: The module vectors of which it can match one element and not another; "*" for any.
+        self.tells_apart = frozenset(
+            name if name.isidentifier() else "*"
+            for name in re.findall(r"([^.\[]*)\[(?!\*\])", text)
+        ) | frozenset(
+            ["*"] if re.search(r"[{?]|\d\*|\*\d|\d\]", re.sub(r"\[[^]]*\]", "", text)) else []
+        )
 
     def _translate(self, token: str) -> str:
         if bounds := _RANGE.fullmatch(token):
@@ -44,6 +49,7 @@ def pattern(text: str) -> Pattern:
     return Pattern(text)
 
 
+@functools.lru_cache(maxsize=4096)
 def last_part(key: str) -> str:
     """What follows the last dot that is not inside a range."""
     return re.split(r"\.(?![^\[{]*[\]}])", key)[-1]

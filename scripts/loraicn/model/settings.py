@@ -33,9 +33,11 @@ class Settings:
         self._entries = [(entry, last_part(entry.key)) for entry in entries if "." in entry.key]
         self._by_name: dict[str, list[Entry]] = {}
         self.usage = Usage()
-        self.tells_indices_apart = any(
-            pattern(entry.key).tells_indices_apart for entry, _ in self._entries
-        )
+        self.tells_apart = {
+            name for entry, _ in self._entries for name in pattern(entry.key).tells_apart
+        }
+        #: Where the first match of each look-up stands.
+        self.consulted: list[Location] = []
 
     def _matching(self, path: str, name: str) -> list[Entry]:
         if name not in self._by_name:
@@ -45,7 +47,11 @@ class Settings:
                 for entry, last in self._entries
                 if last == name or (not is_option and not last.isidentifier() and "-" not in last)
             ]
-        return [each for each in self._by_name[name] if pattern(each.key).matches(f"{path}.{name}")]
+        matches = [
+            each for each in self._by_name[name] if pattern(each.key).matches(f"{path}.{name}")
+        ]
+        self.consulted += [each.where for each in matches[:1]]
+        return matches
 
     def parameter(self, path: str, name: str, fixed_at: Location | None = None) -> Entry | None:
         """The first match. There is none for a parameter that NED has fixed."""

@@ -7,7 +7,7 @@ import re
 from typing import Any, NamedTuple
 
 from loraicn import _native
-from loraicn.engines.embedded import Simulation
+from loraicn.engines.simulation import Simulation
 from loraicn.errors import InputError
 from loraicn.model.network import Network
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from matplotlib.figure import Figure
 
-from loraicn.engines.embedded import Simulation
+from loraicn.engines.simulation import Simulation
 from loraicn.errors import InputError
 from loraicn.model.network import Network
 from loraicn.plots import style

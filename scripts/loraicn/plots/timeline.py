@@ -10,7 +10,7 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 
 from loraicn._native import AirRecord, Superframes
-from loraicn.engines.embedded import Simulation
+from loraicn.engines.simulation import Simulation
 from loraicn.errors import InputError
 from loraicn.model.network import Network
 from loraicn.plots import style

@@ -24,6 +24,7 @@ def write(path: Path, text: str) -> None:
     path.write_text(text, encoding="utf-8", errors="replace", newline="\n")
 
 
+@functools.lru_cache(maxsize=1)
 def header(run: Run) -> str:
     attributes = dict(run.attributes)
     lines = ["version 3", f"run {_token(attributes.pop('runid'))}"]
@@ -43,9 +44,9 @@ def scalar(module: str, name: str, value: float, unit: str = "") -> str:
     )
 
 
-def recorded(module: str, recording: Recording, recorder: str, value: float) -> str:
-    attributes = _attributes(recording, recorder)
-    return f"scalar {module} {recording.name}:{recorder} {_number(value)}\n{attributes}"
+def around_value(recording: Recording, recorder: str) -> tuple[str, str]:
+    """What the host writes between a module's path and a value, and after the value."""
+    return f" {recording.name}:{recorder} ", f"\n{_attributes(recording, recorder)}"
 
 
 def distribution(module: str, recording: Recording, histogram: Histogram) -> str:

@@ -47,12 +47,10 @@ void bindStatistics(nb::module_& module) {
             for (const auto& bin : histogram.bins()) bins.emplace_back(bin.lowerEdge, bin.count);
             return bins;
         });
+    nb::class_<Layout>(module, "Layout")
+        .def(nb::init<std::string, bool, decltype(Layout::lines)>());
     nb::class_<Statistic>(module, "Statistic")
-        .def("result",
-             [](const Statistic& statistic, const std::string& recorder, Simulation& simulation) {
-                 return statistic.result(recorder, simulation.loop().now());
-             })
-        .def("histogram", [](const Statistic& statistic) { return statistic.histogram().value(); });
+        .def("histogram", &Statistic::histogram, nb::rv_policy::copy);
 }
 
 Settings toSettings(const nb::dict& values) {
@@ -85,9 +83,15 @@ void bindModules(nb::module_& module) {
              })
         .def(
             "add_statistic",
-            [](Module& self, std::string signal, bool histogram, std::optional<std::size_t> vector)
-                -> Statistic& { return self.addStatistic({std::move(signal), histogram, vector}); },
-            "signal"_a, "histogram"_a, "vector"_a.none(), kOwnedByParent)
+            [](Module& self, const Layout& layout, std::optional<std::size_t> vector)
+                -> Statistic& { return self.addStatistic({layout, vector}); },
+            "layout"_a, "vector"_a.none(), kOwnedByParent)
+        .def(
+            "override",
+            [](Module& self, const nb::dict& values, std::optional<Rng> rng) {
+                self.override(toSettings(values), rng);
+            },
+            "values"_a, "rng"_a.none())
         .def("connect", [](Module& self, const std::string& gate, int index, Module& receiver,
                            const std::string& receiverGate, int receiverIndex) {
             self.connect(self.portFor(gate, index), receiver,
@@ -106,6 +110,20 @@ void run(Simulation& simulation, std::optional<double> until) {
     while (advance(simulation, until ? fromSeconds(*until) : kNever))
         if (PyErr_CheckSignals() != 0) throw nb::python_error();
     simulation.finish();
+}
+
+/// Seconds per event for timers that only set themselves again, as many as a small network has.
+double idleEventCost(std::uint64_t events) {
+    EventLoop loop;
+    for (int period = 101; period < 133; ++period) {
+        const auto id = static_cast<TimerId>(period - 101);
+        loop.addTimer(Priority::Normal,
+                      [&loop, id, period] { loop.schedule(id, loop.now() + Time{period}); });
+        loop.schedule(id, Time{period});
+    }
+    const auto start = std::chrono::steady_clock::now();
+    loop.advance(kNever, events);
+    return toSeconds(std::chrono::steady_clock::now() - start) / static_cast<double>(events);
 }
 
 void bindSimulation(nb::module_& module) {
@@ -134,6 +152,9 @@ void bindSimulation(nb::module_& module) {
             },
             "resolution"_a, "warmup"_a, "limit"_a, "log"_a.none())
         .def("add_module", &Simulation::addModule, "parent"_a.none(), "name"_a, kOwnedByParent)
+        .def("add_copy", &Simulation::addCopy, kOwnedByParent)
+        .def("connect_copies", &Simulation::connectCopies)
+        .def("append_scalars_to", &Simulation::appendScalarsTo)
         .def("write_vectors_to", &Simulation::writeVectorsTo)
         .def("set_up", &Simulation::setUp)
         .def("run", run, "until"_a = nb::none())
@@ -152,5 +173,7 @@ NB_MODULE(_native, module) {  // NOLINT: the macro's own code
     bindModules(module);
     bindSimulation(module);
     bindCodecs(module);
+    module.def("idle_event_cost", idleEventCost);
+    nb::set_leak_warnings(false);  // layouts are cached until the process ends
     module.attr("SOURCE_DIGEST") = kSourceDigest;
 }

@@ -1,0 +1,139 @@
+"""One network, handed over to the C++ host."""
+
+from __future__ import annotations
+
+import functools
+from collections.abc import Callable, Container, Sequence
+from pathlib import Path
+
+from loraicn import _native
+from loraicn.errors import InputError, UnsupportedError
+from loraicn.model.module import Module
+from loraicn.model.network import Network
+from loraicn.model.options import clock_of
+from loraicn.model.statistics import Recording
+from loraicn.results import writer
+
+Log = Callable[[float, str, str], None]
+
+
+@functools.cache
+def _layout_of(recording: Recording) -> _native.Layout:
+    lines = [(each, *writer.around_value(recording, each)) for each in recording.scalars]
+    return _native.Layout(recording.signal, recording.needs_histogram, lines)
+
+
+class Simulation:
+    def __init__(
+        self, network: Network, log: Log | None = None, absent: Container[Module] = ()
+    ) -> None:
+        """Absent modules stand for something outside: they are set up, but do nothing."""
+        self.network = network
+        self.native = _native.Simulation(*clock_of(network.run), log)
+        self.unschedulable: InputError | None = None
+        self._distributions: list[tuple[str, Recording, _native.Statistic]] = []
+        self._vectors: list[tuple[str, Recording]] = []
+        self._twins: dict[Module | None, _native.Module] = {}
+
+        self._add(network.root)
+        for start, end in network.wiring.links():
+            self._twins[start.module].connect(
+                start.port, start.element, self._twins[end.module], end.port, end.element
+            )
+        self.native.connect_copies()
+        for module in network.root.walk() if absent else ():
+            self._twins[module].absent = module in absent
+        self._twins.clear()
+
+    def _add(self, module: Module) -> None:
+        if module.original:
+            self._add_copy(module, module.original)
+            return
+        twin = self._twins[module] = self.native.add_module(
+            self._twins.get(module.parent), module.name
+        )
+        ned = module.type
+        if ned.kind == "simple":
+            if not ned.has("component"):
+                raise UnsupportedError(
+                    f"the simple module {ned.name}, which has no @component,", ned.where
+                )
+            twin.make_simple(
+                ned.properties["component", ""].first(), module.values, ned.signals, module.rng
+            )
+        for recording in module.blueprint.recordings:
+            statistic = twin.add_statistic(
+                _layout_of(recording), len(self._vectors) if recording.vector else None
+            )
+            if recording.vector:
+                self._vectors.append((module.path, recording))
+            if recording.distribution:
+                self._distributions.append((module.path, recording, statistic))
+        for child in module.children.values():
+            self._add(child)
+
+    def _add_copy(self, module: Module, original: Module) -> None:
+        twins = self.native.add_copy(self._twins[original], module.name, module.seed_set)
+        for part, twin in zip(module.walk(), twins, strict=True):
+            self._twins[part] = twin
+            if part.reads and part is not module:
+                twin.override(
+                    {name: part.values[name] for name in part.reads},
+                    part.rng if part.drawn else None,
+                )
+
+    def set_up(self) -> InputError | None:
+        """Raises for bad settings, and returns the reason if the schedule does not fit."""
+        refusal = self.native.set_up()
+        if refusal is None:
+            return None
+        network = self.network
+        thrower = network.find(refusal.module, network.root) or network.root
+        origins = []
+        for parameter in refusal.parameters:
+            path, _, name = parameter.rpartition(".")
+            owner = network.find(path, thrower) if path else thrower
+            origins += owner.origins(name) if owner else []
+        error = InputError(f"{refusal.cause} (in {refusal.module})", network.blame(origins))
+        if not refusal.unschedulable:
+            raise error
+        self.unschedulable = error
+        return error
+
+    def require_set_up(self) -> None:
+        """Here a schedule that does not fit is an error."""
+        if unschedulable := self.set_up():
+            raise unschedulable
+
+    def run(self) -> None:
+        """Without results."""
+        self.require_set_up()
+        self.native.run()
+
+    def record(self, stem: Path) -> None:
+        """After set_up(): runs, and writes the result files."""
+        if self.unschedulable:
+            line = writer.scalar(self.network.root.path, "unschedulable", 1)
+            writer.write(stem.with_suffix(".sca"), writer.header(self.network.run) + line + "\n")
+            return
+        self.open_vectors(stem)
+        self.native.run()
+        self.write_scalars(stem)
+
+    def open_vectors(self, stem: Path) -> None:
+        if self._vectors:
+            path = stem.with_suffix(".vec")
+            writer.write(
+                path, writer.header(self.network.run) + writer.vector_declarations(self._vectors)
+            )
+            self.native.write_vectors_to(str(path))
+
+    def write_scalars(self, stem: Path, more: Sequence[tuple[str, str, float, str]] = ()) -> None:
+        path = stem.with_suffix(".sca")
+        writer.write(path, writer.header(self.network.run))
+        rest = [
+            writer.distribution(module, recording, each.histogram())
+            for module, recording, each in self._distributions
+        ]
+        rest += [writer.scalar(*each) for each in (*self.native.scalars(), *more)]
+        self.native.append_scalars_to(str(path), "".join(rest) + "\n")

@@ -1,0 +1,69 @@
+"""Works out what modules in one place of a network have in common."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from weakref import WeakKeyDictionary
+
+from loraicn._native import Formula
+from loraicn.errors import InputError, Location
+from loraicn.model import syntax as s
+from loraicn.model.assignments import Place, Setting, assign, to_setting
+from loraicn.model.expressions import Scope, evaluate, needs_scope
+from loraicn.model.library import NedType, resize
+from loraicn.model.module import Blueprint
+from loraicn.model.patterns import pattern
+from loraicn.model.settings import Settings
+from loraicn.model.statistics import recordings_of
+from loraicn.model.sweep import Run, Sweep
+
+#: The ini lines that a place depends on, and its blueprint for each combination of their values.
+_Known = tuple[list[Location], dict[tuple[str, ...], Blueprint]]
+_KNOWN: WeakKeyDictionary[Sweep, dict[tuple[Place, ...], _Known]] = WeakKeyDictionary()
+_MAX_VARIANTS = 256
+
+
+class Blueprints:
+    """The runs of a sweep differ only in values, so most of their blueprints are the same."""
+
+    def __init__(self, run: Run, settings: Settings) -> None:
+        self._settings = settings
+        self._values = {entry.where: entry.value for entry in run.entries}
+        self._known = _KNOWN.setdefault(run.sweep, {})
+
+    def of(self, ancestry: list[Place], ned: NedType, path: str) -> Blueprint:
+        lines, variants = self._known.get(tuple(ancestry), ([], {}))
+        blueprint = variants.get(tuple(self._values[where] for where in lines))
+        if blueprint is None:
+            self._settings.consulted = lines = []
+            blueprint = self._make(ancestry, ned, path)
+            self._settings.consulted = []
+            if len(variants) < _MAX_VARIANTS:
+                variants[tuple(self._values[where] for where in lines)] = blueprint
+            self._known[tuple(ancestry)] = lines, variants
+        return replace(blueprint, children={}, type_choices={})
+
+    def _make(self, ancestry: list[Place], ned: NedType, path: str) -> Blueprint:
+        assignments = assign(ancestry, ned, path, self._settings)
+        constants: dict[str, Setting] = {}
+        for name, assignment in assignments.items():
+            if not needs_scope(assignment.expression):
+                try:
+                    setting = to_setting(
+                        evaluate(assignment.expression, Scope()), ned.parameters[name]
+                    )
+                except InputError as error:
+                    raise error.at(assignment.where, name) from None
+                if not isinstance(setting, Formula):
+                    constants[name] = setting
+        declaration = ancestry[-1].declaration
+        body = declaration.body if declaration else s.Body()
+        told_apart = {
+            name
+            for each in (*ned.patterns, *body.parameters)
+            for name in pattern(each.name).tells_apart
+        }
+        gates = ned.gates | {gate.name: resize(gate, ned) for gate in body.gates}
+        return Blueprint(
+            ned, assignments, constants, gates, recordings_of(ned, path, self._settings), told_apart
+        )
