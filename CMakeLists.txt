@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.20)
 project(loraicn LANGUAGES CXX)
 
 option(LORAICN_TESTS "Build the C++ unit tests" OFF)
+option(LORAICN_SANITIZE "Build everything with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
@@ -10,6 +11,12 @@ set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_CXX_VISIBILITY_PRESET hidden)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+if(LORAICN_SANITIZE)
+  set(sanitizers -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all)
+  add_compile_options(${sanitizers} -g1 -D_GLIBCXX_ASSERTIONS)
+  add_link_options(${sanitizers})
+endif()
 
 # An object library, because a linker would drop the components that only register themselves.
 file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS src/core/*.cc)
@@ -21,7 +28,7 @@ target_compile_options(simulator PUBLIC -Wall -Wextra -ffp-contract=off)
 target_precompile_headers(simulator PRIVATE <algorithm> <chrono> <cmath> <deque> <functional> <map>
                           <memory> <optional> <sstream> <unordered_map> <variant> <vector>)
 
-if(SKBUILD)
+if(SKBUILD OR LORAICN_SANITIZE)
   find_package(Python 3.11 REQUIRED COMPONENTS Interpreter Development.Module)
   find_package(nanobind CONFIG REQUIRED)
   file(GLOB binding_sources CONFIGURE_DEPENDS src/embedded/python/*.cc)
@@ -31,6 +38,9 @@ if(SKBUILD)
                              -P ${CMAKE_SOURCE_DIR}/cmake/SourceDigest.cmake VERBATIM)
   nanobind_add_module(_native NB_SUPPRESS_WARNINGS NOMINSIZE NOSTRIP ${binding_sources} SourceDigest.cc)
   target_link_libraries(_native PRIVATE simulator)
+endif()
+
+if(SKBUILD)
   include(CheckIPOSupported)
   check_ipo_supported(RESULT can_optimise_across_files)
   set_target_properties(simulator _native PROPERTIES INTERPROCEDURAL_OPTIMIZATION_RELEASE ${can_optimise_across_files})

@@ -6,7 +6,7 @@ export PATH := $(BIN):$(PATH)
 CXX_FILES := $(shell find src tests -name '*.cc' -o -name '*.h')
 NATIVE_SOURCES := $(filter src/core/% src/embedded/%,$(CXX_FILES)) $(shell find src/core -type d)
 
-.PHONY: build run test omnetpp test-omnetpp lint format bench clean
+.PHONY: build run test test-sanitized omnetpp test-omnetpp lint format bench clean
 
 build: .venv/.built
 
@@ -29,12 +29,23 @@ run: build
 	$(BIN)/loraicn plot heatmap results/overview --x interval --y nodes --value latency_mean -o results/latency.png
 
 build/tests/build.ninja: .venv/.tools
-	$(BIN)/cmake -S . -B build/tests -G Ninja -DLORAICN_TESTS=ON --log-level=WARNING
+	$(BIN)/cmake -S . -B build/tests -G Ninja -DLORAICN_TESTS=ON -DCMAKE_UNITY_BUILD=ON --log-level=WARNING
 
 test: build .venv/.with-test build/tests/build.ninja
 	$(BIN)/cmake --build build/tests
 	build/tests/core_tests --gtest_brief=1
 	$(BIN)/pytest -q -n auto
+
+build/sanitized/build.ninja: .venv/.tools
+	$(BIN)/cmake -S . -B build/sanitized -G Ninja -DLORAICN_TESTS=ON -DLORAICN_SANITIZE=ON -DCMAKE_UNITY_BUILD=ON \
+	    -DPython_EXECUTABLE=$(BIN)/python -Dnanobind_DIR=$$($(BIN)/python -m nanobind --cmake_dir) --log-level=WARNING
+
+# Python is not built with the sanitizers, so their library is loaded first, and its leaks are ignored.
+test-sanitized: build .venv/.with-test build/sanitized/build.ninja
+	$(BIN)/cmake --build build/sanitized
+	build/sanitized/core_tests --gtest_brief=1
+	LD_PRELOAD="$$($(CXX) -print-file-name=libasan.so) $$($(CXX) -print-file-name=libstdc++.so)" ASAN_OPTIONS=detect_leaks=0 \
+	    $(BIN)/pytest -q -n auto -p sanitized --capture=sys -m 'not omnetpp' tests/docs/test_studies.py
 
 omnetpp:
 	@$(MAKE) --no-print-directory -j$(shell getconf _NPROCESSORS_ONLN) -f src/omnetpp/Makefile

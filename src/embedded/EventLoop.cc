@@ -19,7 +19,7 @@ void EventLoop::schedule(TimerId timer, Time at) {
 
 bool EventLoop::letterIsNext() const {
     return !letters_.empty() && (alarms_.empty() || alarms_.top().at > now_ ||
-                                 alarms_.top().order > letters_.front().order);
+                                 alarms_.top().order > letters_[nextLetter_].order);
 }
 
 bool EventLoop::stepTo(Time time) {
@@ -32,8 +32,11 @@ bool EventLoop::stepTo(Time time) {
 bool EventLoop::advance(Time limit, std::uint64_t budget) {
     for (; budget > 0 && !stopped_; --budget) {
         if (letterIsNext()) {
-            Letter letter = std::move(letters_.front());
-            letters_.pop_front();
+            Letter letter = std::move(letters_[nextLetter_++]);
+            if (nextLetter_ == letters_.size()) {
+                letters_.clear();
+                nextLetter_ = 0;
+            }
             ++eventCount_;
             letter.receiver->receive(letter.port, std::move(letter.message));
         } else if (alarms_.empty() || alarms_.top().at > limit) {

@@ -4,10 +4,10 @@
 #include <cstdint>
 #include <deque>
 #include <functional>
-#include <queue>
 #include <vector>
 
 #include "core/kernel/Component.h"
+#include "embedded/AlarmQueue.h"
 
 namespace loraicn::embedded {
 
@@ -43,15 +43,6 @@ private:
         Priority priority;
         std::uint64_t order = kCancelled;  ///< Of its one valid alarm; the others are skipped.
     };
-    struct Alarm {
-        Time at;
-        std::uint64_t order;  ///< The priority in the top bit, then the insertion count.
-        TimerId timer;
-
-        bool operator>(const Alarm& other) const {
-            return at != other.at ? at > other.at : order > other.order;
-        }
-    };
     struct Letter {
         std::uint64_t order;
         Component* receiver;
@@ -66,8 +57,9 @@ private:
     std::uint64_t eventCount_ = 0;
     bool stopped_ = false;
     std::deque<TimerState> timers_;
-    std::priority_queue<Alarm, std::vector<Alarm>, std::greater<>> alarms_;
-    std::deque<Letter> letters_;
+    AlarmQueue alarms_;
+    std::vector<Letter> letters_;  ///< Emptied whenever the last one has been delivered.
+    std::size_t nextLetter_ = 0;
 };
 
 }  // namespace loraicn::embedded

@@ -124,10 +124,17 @@ std::vector<Port> Module::ports(const std::string& gate) {
 }
 
 void Module::send(Port port, MessagePtr message) {
-    const Connection& connection = connections_[static_cast<std::size_t>(port)];
+    Connection& connection = connections_[static_cast<std::size_t>(port)];
+    if (connection.component == nullptr) connection.component = &receiverOf(connection);
+    simulation_.loop().post(*connection.component, connection.port, std::move(message));
+}
+
+Component& Module::receiverOf(const Connection& connection) const {
     if (connection.receiver == nullptr)
         throw std::logic_error(path_ + " sends on a gate that is not connected");
-    simulation_.post(*connection.receiver, connection.port, std::move(message));
+    if (connection.receiver->component() == nullptr)
+        throw std::logic_error("a component may not send from its constructor");
+    return *connection.receiver->component();
 }
 
 Signal Module::signal(const std::string& name) {

@@ -86,9 +86,11 @@ private:
     struct Connection {
         Module* receiver = nullptr;
         Port port{};
+        Component* component = nullptr;  ///< The receiver's, once a message has gone there.
     };
 
     const Setting& setting(const std::string& name) const;
+    Component& receiverOf(const Connection& connection) const;
 
     Simulation& simulation_;
     Module* parent_;

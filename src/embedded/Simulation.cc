@@ -77,12 +77,6 @@ std::optional<Refusal> Simulation::setUp() {
     return {};
 }
 
-void Simulation::post(Module& receiver, Port port, MessagePtr message) {
-    if (receiver.component() == nullptr)
-        throw std::logic_error("a component may not send from its constructor");
-    loop_.post(*receiver.component(), port, std::move(message));
-}
-
 void Simulation::finish() {
     for (const Module& module : modules_)
         if (Component* component = module.component(); component != nullptr && !module.absent)

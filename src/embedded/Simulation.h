@@ -74,7 +74,6 @@ public:
     const std::vector<Scalar>& scalars() const { return scalars_; }
     const std::vector<std::string>& warnings() const { return warnings_; }
 
-    void post(Module& receiver, Port port, MessagePtr message);
     void collect(Statistic& statistic, double value) {
         if (loop_.now() < options_.warmupPeriod) return;
         statistic.collect(loop_.now(), value);

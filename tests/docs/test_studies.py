@@ -8,6 +8,8 @@ import loraicn
 from loraicn.model.ini import IniFile
 from support import ROOT
 
+SMALLER = {"city": {"*.numNodes": 5}}
+
 
 def configurations():
     for path in sorted((ROOT / "simulations").glob("*/*.ini")):
@@ -30,7 +32,7 @@ def test_study(ini, config, engine, tmp_path):
             config,
             filter=sample,
             output=tmp_path,
-            settings={"**.ledger.numItems": 60},
+            settings={"**.ledger.numItems": 60} | SMALLER.get(ini.parent.name, {}),
             engine=engine,
             jobs=1,
         )

@@ -95,7 +95,8 @@ void GatewayConvergence::onRegistration(const Interest& interest, Address node) 
     const bool certified = interest.name.afterKeyword(kCertificateKeyword).has_value();
     const Name request = interest.name.after(registrationPrefix());
     const Name prefix = certified ? request.parent().parent() : request;
-    const bool taken =
+    const bool refreshes = registrations_.contains(node) && registrations_[node].prefix == prefix;
+    const bool taken = !refreshes &&
         std::any_of(registrations_.begin(), registrations_.end(), [&](const auto& each) {
             const Name& other = each.second.prefix;
             return each.first != node && (other.isPrefixOf(prefix) || prefix.isPrefixOf(other));
@@ -105,7 +106,7 @@ void GatewayConvergence::onRegistration(const Interest& interest, Address node) 
         down({Nack{interest}, {}, node, {.control = true}});
         return;
     }
-    if (registrations_.contains(node) && registrations_[node].prefix != prefix) unregister(node);
+    if (registrations_.contains(node) && !refreshes) unregister(node);
     log("registers ", prefix, " for station ", node);
     emit(registrationSignal_);
     Registration& registration = registrations_[node];

@@ -12,19 +12,20 @@ const Data* ContentStore::find(const Name& name) {
 
 void ContentStore::insert(const Data& data) {
     if (capacity_ == 0) return;
-    const auto [entry, isNew] = index_.try_emplace(data.name, slots_.size());
-    if (!isNew) {
-        slots_[entry->second] = data;
-        return;
-    }
-    if (slots_.size() < capacity_) {
+    if (const auto known = index_.find(data.name); known != index_.end()) {
+        slots_[known->second] = data;
+    } else if (slots_.size() < capacity_) {
+        index_.emplace(data.name, slots_.size());
         slots_.push_back(data);
+        replacement_->onInsert(slots_.size() - 1);
     } else {
-        entry->second = replacement_->victim();
-        index_.erase(slots_[entry->second].name);
-        slots_[entry->second] = data;
+        const std::size_t slot = replacement_->victim();
+        auto entry = index_.extract(slots_[slot].name);
+        entry.key() = data.name;
+        index_.insert(std::move(entry));
+        slots_[slot] = data;
+        replacement_->onInsert(slot);
     }
-    replacement_->onInsert(entry->second);
 }
 
 void ContentStore::describe(Fields& fields) const {

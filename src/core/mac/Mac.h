@@ -26,7 +26,7 @@ public:
     const Pan& pan() const { return *pan_; }
     const LinkNeeds& needs() const { return needs_; }
     const Transceiver& radio() const { return *radio_; }
-    Time airtime(std::size_t frameSize) const { return radio_->modulation().airtime(frameSize); }
+    Time airtime(std::size_t frameSize) const { return radio_->airtime(frameSize); }
     void toRadio(MessagePtr request) { host().send(lower_, std::move(request)); }
     void discard(const Cargo& cargo, Loss cause) const { drop(cargo, cause); }
 

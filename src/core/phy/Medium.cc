@@ -72,6 +72,7 @@ void Medium::end(const Radio& sender) {
         *std::find_if(recent_.rbegin(), recent_.rend(),
                       [&](const Transmission& each) { return each.sender == &sender; });
     ended.ended = true;
+    findRivals(ended);
     const FilterKey recipient = ended.frame->recipient();
     if (recipient.address == kNoAddress) {
         for (const Waiter& waiter : waiters_)
@@ -115,20 +116,28 @@ double Medium::powerAt(const Radio& receiver, const Transmission& transmission) 
     const Radio& sender = *transmission.sender;
     const double mean =
         sender.transmitPower() - pathLoss_.at(sender.position().distanceTo(receiver.position()));
+    if (shadowing_ == 0) return mean;
     return Rng(transmission.shadowingKey ^ receiver.shadowingKey()).normal(mean, shadowing_);
 }
 
-bool Medium::collides(const Transmission& wanted, double power, const Radio& receiver) const {
+// The frames that overlap more of the wanted one than the start of its preamble.
+void Medium::findRivals(const Transmission& wanted) {
     const Modulation& modulation = wanted.sender->modulation();
     const int spareSymbols = std::max(0, modulation.preambleSymbols - lockSymbols_);
-    return std::any_of(recent_.begin(), recent_.end(), [&](const Transmission& other) {
-        return &other != &wanted && other.window.channel == wanted.window.channel &&
-               other.window.time.overlaps(wanted.window.time) &&
-               other.window.time.end >
-                   wanted.window.time.start + (spareSymbols * modulation.symbolTime()) &&
-               power - powerAt(receiver, other) <
-                   requiredMargin(capture_, modulation.spreadingFactor,
-                                  other.sender->modulation().spreadingFactor);
+    rivals_.clear();
+    for (const Transmission& other : recent_)
+        if (&other != &wanted && other.window.channel == wanted.window.channel &&
+            other.window.time.overlaps(wanted.window.time) &&
+            other.window.time.end >
+                wanted.window.time.start + (spareSymbols * modulation.symbolTime()))
+            rivals_.push_back(&other);
+}
+
+bool Medium::collides(const Transmission& wanted, double power, const Radio& receiver) const {
+    return std::any_of(rivals_.begin(), rivals_.end(), [&](const Transmission* other) {
+        return power - powerAt(receiver, *other) <
+               requiredMargin(capture_, wanted.sender->modulation().spreadingFactor,
+                              other->sender->modulation().spreadingFactor);
     });
 }
 

@@ -52,6 +52,7 @@ private:
     };
 
     void deliver(Transmission& transmission, Radio& receiver) const;
+    void findRivals(const Transmission& wanted);
     double powerAt(const Radio& receiver, const Transmission& transmission) const;
     bool collides(const Transmission& wanted, double power, const Radio& receiver) const;
 
@@ -68,6 +69,7 @@ private:
     std::vector<Radio*> radios_;
     std::vector<Waiter> waiters_;  ///< Radios in a reply window, in module order.
     std::deque<Transmission> recent_;
+    std::vector<const Transmission*> rivals_;  ///< Of the frame that is being delivered.
     Time memory_ = std::chrono::seconds{1};  ///< How long an ended frame can still matter.
 };
 

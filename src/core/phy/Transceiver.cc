@@ -60,13 +60,13 @@ void Transceiver::receive(Port port, MessagePtr message) {
 
 void Transceiver::transmit(const TransmitRequest& request) {
     if (onAir_) throw std::logic_error(path() + " was asked to send two frames at once");
-    const Interval time{now(), now() + modulation_.airtime(request.frame->size())};
+    const Interval time{now(), now() + airtime(request.frame->size())};
     log("sends ", *request.frame, " (", request.frame->size(), " B, ", time.length(), ')');
     onAir_ = request.frame;
     activity_.transmit({time, request.channel}, request.replyWindow);
     const auto meter = std::find_if(meters_.begin(), meters_.end(), covering(request.channel));
     if (meter != meters_.end())
-        meter->add({now(), now() + modulation_.airtime(sizeOnAir(*request.frame))});
+        meter->add({now(), now() + airtime(sizeOnAir(*request.frame))});
     emit(airtimeSignal_, time.length());
     if (tap_) tap_(*this, *request.frame, {time, request.channel});
     transmitEnd_.setAt(time.end);
@@ -81,7 +81,7 @@ void Transceiver::onTransmitted() {
 void Transceiver::frameArrived(AirFramePtr frame, double power, Time age) {
     log("receives ", *frame, " at ", std::lround(power), " dBm");
     emit(receivedSignal_);
-    activity_.noteReception({now() - modulation_.airtime(frame->size()), now()});
+    activity_.noteReception({now() - airtime(frame->size()), now()});
     send<Reception>(mac_, std::move(frame), power, now() - age);
 }
 

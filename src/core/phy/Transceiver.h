@@ -18,6 +18,11 @@ public:
     explicit Transceiver(Host& host);
 
     const Modulation& modulation() const { return modulation_; }
+    Time airtime(std::size_t bytes) const {
+        // One frame's is asked for several times in a row.
+        if (bytes != timed_.first) timed_ = {bytes, modulation_.airtime(bytes)};
+        return timed_.second;
+    }
     double transmitPower() const { return transmitPower_; }
     const RadioActivity& activity() const { return activity_; }
     Time timeIn(RadioState state) { return activity_.timeIn(state, now()); }
@@ -68,6 +73,7 @@ private:
     void onTransmitted();
 
     const Modulation modulation_;
+    mutable std::pair<std::size_t, Time> timed_{0, modulation_.airtime(0)};
     const double transmitPower_;
     const int demodulators_ = parameters().integer("demodulators", 1, 64);
     bool enforced_ = false;
