@@ -15,8 +15,12 @@ class Cost(NamedTuple):
 
 def measure(*arguments: object) -> Cost:
     command = [sys.executable, "-m", "loraicn", *map(str, arguments)]
+    # An installed package has its bytecode.
+    environment = os.environ | {"PYTHONDONTWRITEBYTECODE": ""}
     started = time.monotonic()
-    process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+    process = subprocess.Popen(
+        command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, env=environment
+    )
     _, status, usage = os.wait4(process.pid, 0)
     if status != 0:
         sys.exit(f"{' '.join(command)} failed")

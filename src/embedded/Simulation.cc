@@ -63,10 +63,10 @@ std::optional<Refusal> Simulation::setUp() {
             current = &module;
             module.construct();
         }
-        for (const auto stage : kSetUpStages) {
+        for (const auto& stage : kSetUpStages) {
             for (const Module& module : modules_) {
                 current = &module;
-                if (module.absent && stage == &Component::start) continue;
+                if (module.absent && &stage == &kSetUpStages.back()) continue;
                 if (Component* component = module.component()) (component->*stage)();
             }
         }

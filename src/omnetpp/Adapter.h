@@ -10,6 +10,7 @@
 #include "omnetpp/ModuleHost.h"
 #include "omnetpp/StreamRng.h"
 
+// NOLINTNEXTLINE(misc-redundant-expression)
 static_assert(OMNETPP_VERSION >= 0x0601 && OMNETPP_VERSION < 0x0700,
               "loraicn needs OMNeT++ 6.1 or a later 6.x");
 

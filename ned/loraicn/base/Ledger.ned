@@ -49,7 +49,7 @@ simple Ledger extends Component
         @statistic[lostChannelBusy](title="lost: CSMA-CA never found the channel clear"; record=last);
         @statistic[lostQueueFull](title="lost: a queue was full"; record=last);
         @statistic[lostBroadcastFull](title="lost: no room in the beacon or broadcast"; record=last);
-        @statistic[lostTooLarge](title="lost: a packet did not fit a frame"; record=last);
+        @statistic[lostTooLarge](title="lost: a packet did not fit a frame, or a frame did not fit an hour's duty cycle"; record=last);
         @statistic[lostNoRoute](title="lost: a forwarder had no route"; record=last);
         @statistic[lostAggregated](title="lost: joined a pending Interest that got no answer"; record=last);
         @statistic[lostExpired](title="lost: the Interest expired before the Data came"; record=last);

@@ -96,7 +96,8 @@ void GatewayConvergence::onRegistration(const Interest& interest, Address node) 
     const Name request = interest.name.after(registrationPrefix());
     const Name prefix = certified ? request.parent().parent() : request;
     const bool refreshes = registrations_.contains(node) && registrations_[node].prefix == prefix;
-    const bool taken = !refreshes &&
+    const bool taken =
+        !refreshes &&
         std::any_of(registrations_.begin(), registrations_.end(), [&](const auto& each) {
             const Name& other = each.second.prefix;
             return each.first != node && (other.isPrefixOf(prefix) || prefix.isPrefixOf(other));

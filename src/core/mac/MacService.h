@@ -105,8 +105,8 @@ struct AssociationNotice : MessageOf<AssociationNotice> {
 
 /// MAC to upper layer: the last chance to hand down one payload by Beacon and one by Indirect.
 struct BeaconNotice : MessageOf<BeaconNotice> {
-    BeaconNotice() {
-    }  // NOLINT(modernize-use-equals-default): an aggregate could not reach its base
+    // NOLINTNEXTLINE(modernize-use-equals-default): an aggregate could not reach its base
+    BeaconNotice() {}
     std::string label() const override { return "beacon due"; }
 };
 

@@ -70,7 +70,7 @@ private:
     std::vector<Waiter> waiters_;  ///< Radios in a reply window, in module order.
     std::deque<Transmission> recent_;
     std::vector<const Transmission*> rivals_;  ///< Of the frame that is being delivered.
-    Time memory_ = std::chrono::seconds{1};  ///< How long an ended frame can still matter.
+    Time memory_ = std::chrono::seconds{1};    ///< How long an ended frame can still matter.
 };
 
 }  // namespace loraicn

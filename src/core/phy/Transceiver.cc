@@ -65,8 +65,7 @@ void Transceiver::transmit(const TransmitRequest& request) {
     onAir_ = request.frame;
     activity_.transmit({time, request.channel}, request.replyWindow);
     const auto meter = std::find_if(meters_.begin(), meters_.end(), covering(request.channel));
-    if (meter != meters_.end())
-        meter->add({now(), now() + airtime(sizeOnAir(*request.frame))});
+    if (meter != meters_.end()) meter->add({now(), now() + airtime(sizeOnAir(*request.frame))});
     emit(airtimeSignal_, time.length());
     if (tap_) tap_(*this, *request.frame, {time, request.channel});
     transmitEnd_.setAt(time.end);

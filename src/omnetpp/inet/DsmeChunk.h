@@ -8,6 +8,7 @@
 #include "core/phy/AirFrame.h"
 #include "core/phy/Modulation.h"
 
+// NOLINTNEXTLINE(misc-redundant-expression)
 static_assert(INET_VERSION == 0x0405, "loraicn needs INET 4.5, as FLoRa 1.2.0 does");
 
 namespace loraicn::opp {

@@ -1,0 +1,39 @@
+"""What a longer run costs: at the same rate, and with the same items spread out."""
+
+import tempfile
+from pathlib import Path
+
+from _measure import measure
+
+import loraicn
+
+STUDY = """[General]
+network = loraicn.networks.Star
+**.vector-recording = false
+*.numNodes = 14
+*.numItems = {items}
+*.interval = {interval}s
+**.interestVia = "cap"
+"""
+CASES = {
+    "base": (100_000, 60),
+    "ten times the items": (1_000_000, 60),
+    "ten times the interval": (100_000, 600),
+}
+
+
+def main() -> None:
+    for name, (items, interval) in CASES.items():
+        with tempfile.TemporaryDirectory() as folder:
+            ini, results = Path(folder, "study.ini"), Path(folder, "results")
+            ini.write_text(STUDY.format(items=items, interval=interval))
+            cost = measure("run", ini, "-o", results)
+            run = loraicn.export(results).iloc[0]
+        print(
+            f"{name:22} {run.run_length / 86400:4.0f} days {run.frames_sent:9,.0f} frames",
+            f"{cost.cpu:5.2f} s {cost.megabytes:5.1f} MB",
+        )
+
+
+if __name__ == "__main__":
+    main()

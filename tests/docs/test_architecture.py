@@ -1,0 +1,36 @@
+"""The tree is as docs/architecture.md says."""
+
+import re
+
+import pytest
+
+from support import ROOT
+
+PAGE = (ROOT / "docs/architecture.md").read_text()
+
+
+def folders_under(root):
+    return re.findall(rf"^\| `{root}/(\w+)`", PAGE, re.MULTILINE)
+
+
+@pytest.mark.parametrize(
+    ("root", "suffixes", "dependency"),
+    [
+        ("src/core", (".h", ".cc"), r'#include "core/(\w+)/'),
+        ("scripts/loraicn", (".py",), r"from loraicn\.(\w+)"),
+    ],
+)
+def test_a_layer_uses_only_those_listed_before_it(root, suffixes, dependency):
+    layers = folders_under(root)
+    present = [path.name for path in (ROOT / root).iterdir() if path.is_dir()]
+    assert sorted(layers) == sorted(set(present) - {"__pycache__"})
+    for rank, layer in enumerate(layers):
+        for path in (ROOT / root / layer).rglob("*"):
+            if path.suffix in suffixes:
+                assert not set(re.findall(dependency, path.read_text())) & set(layers[rank + 1 :])
+
+
+def test_the_core_knows_no_host_and_does_no_io():
+    forbidden = r'#include ("(?!core/)|<(omnetpp|inet|nanobind|[fi]o?stream|cstdio|ctime))'
+    sources = [path for path in (ROOT / "src/core").rglob("*") if path.is_file()]
+    assert [path for path in sources if re.search(forbidden, path.read_text())] == []
