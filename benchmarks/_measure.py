@@ -1,5 +1,6 @@
 """Runs a command of loraicn, and measures it."""
 
+import csv
 import os
 import subprocess
 import sys
@@ -26,3 +27,9 @@ def measure(*arguments: object) -> Cost:
         sys.exit(f"{' '.join(command)} failed")
     megabytes = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024) / 1e6
     return Cost(usage.ru_utime + usage.ru_stime, time.monotonic() - started, megabytes)
+
+
+def first_run(folder: object) -> dict[str, str]:
+    """Read in another process: a child's peak memory starts from that of its parent."""
+    command = [sys.executable, "-m", "loraicn", "export", str(folder)]
+    return next(csv.DictReader(subprocess.check_output(command, text=True).splitlines()))

@@ -2,16 +2,15 @@
 
 import tempfile
 
-from _measure import measure
+from _measure import first_run, measure
 
-import loraicn
 from loraicn import paths
 
 
 def cost_per_frame(config: str) -> float:
     with tempfile.TemporaryDirectory() as folder:
         cost = measure("run", paths.SIMULATIONS / "city/omnetpp.ini", "-c", config, "-o", folder)
-        frames = int(loraicn.export(folder).frames_sent.item())
+        frames = int(first_run(folder)["frames_sent"])
     print(
         f"{config:8} {frames:9,} frames {cost.cpu:5.1f} s {cost.megabytes:4.0f} MB",
         f"{1e6 * cost.cpu / frames:5.1f} us per frame",

@@ -3,9 +3,7 @@
 import tempfile
 from pathlib import Path
 
-from _measure import measure
-
-import loraicn
+from _measure import first_run, measure
 
 STUDY = """[General]
 network = loraicn.networks.Star
@@ -28,9 +26,9 @@ def main() -> None:
             ini, results = Path(folder, "study.ini"), Path(folder, "results")
             ini.write_text(STUDY.format(items=items, interval=interval))
             cost = measure("run", ini, "-o", results)
-            run = loraicn.export(results).iloc[0]
+            run = first_run(results)
         print(
-            f"{name:22} {run.run_length / 86400:4.0f} days {run.frames_sent:9,.0f} frames",
+            f"{name:22} {float(run['run_length']) / 86400:4.0f} days {int(run['frames_sent']):9,} frames",
             f"{cost.cpu:5.2f} s {cost.megabytes:5.1f} MB",
         )
 

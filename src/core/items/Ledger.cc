@@ -20,26 +20,19 @@ Ledger::Ledger(Host& host)
 void Ledger::start() { drainCheck_.setAt(quota_ == 0 ? now() : trafficEnd_); }
 
 std::optional<Item> Ledger::create() {
-    if (std::ssize(fates_) == quota_ || now() >= trafficEnd_) return {};
-    const Item item{std::ssize(fates_), now()};
-    fates_.push_back(kOpen);
+    if (created_ == quota_ || now() >= trafficEnd_) return {};
+    const Item item{created_++, now()};
+    undelivered_.add(item.id);
     if (now() < host().warmupPeriod())
         ++firstCounted_;
     else
         emit(createdSignal_);
-    if (std::ssize(fates_) == quota_) drainCheck_.setAt(now());
+    if (created_ == quota_) drainCheck_.setAt(now());
     return item;
 }
 
-Ledger::Fate* Ledger::fateOf(const Item& item) {
-    return item.tracked() && fates_.at(item.id) != kDelivered ? &fates_[item.id] : nullptr;
-}
-
 void Ledger::deliver(const Item& item) {
-    Fate* fate = fateOf(item);
-    if (fate == nullptr) return;
-    *fate = kDelivered;
-    if (item.id < firstCounted_) return;
+    if (!item.tracked() || !undelivered_.remove(item.id) || item.id < firstCounted_) return;
     const Time latency = now() - item.created;
     log("item ", item.id, " delivered after ", latency);
     ++delivered_;
@@ -48,23 +41,22 @@ void Ledger::deliver(const Item& item) {
 }
 
 void Ledger::noteDrop(const Item& item, Loss cause) {
-    if (Fate* fate = fateOf(item)) *fate = static_cast<Fate>(cause);
+    if (auto* noted = causeOf(item)) *noted = cause;
 }
 
 void Ledger::noteTimeout(const Item& item) {
-    if (Fate* fate = fateOf(item); fate != nullptr && *fate == kOpen)
-        *fate = static_cast<Fate>(Loss::Expired);
+    if (auto* noted = causeOf(item); noted != nullptr && !*noted) *noted = Loss::Expired;
 }
 
 void Ledger::noteLateData(const Item& item) {
-    if (Fate* fate = fateOf(item); fate != nullptr && *fate != static_cast<Fate>(Loss::PitFull))
-        *fate = static_cast<Fate>(Loss::Expired);
+    if (auto* noted = causeOf(item); noted != nullptr && *noted != Loss::PitFull)
+        *noted = Loss::Expired;
 }
 
 std::vector<std::int64_t> Ledger::census() const {
     std::vector<std::int64_t> held;
     const ItemVisitor collect = [&](const Item& item) {
-        if (item.tracked() && fates_.at(item.id) != kDelivered) held.push_back(item.id);
+        if (item.tracked() && undelivered_.contains(item.id)) held.push_back(item.id);
     };
     for (const ItemHandler* handler : handlers_) handler->visitHeldItems(collect);
     std::sort(held.begin(), held.end());
@@ -89,9 +81,10 @@ void Ledger::endIfDrained() {
 void Ledger::finish() {
     const auto held = census();
     std::array<std::int64_t, kLossNames.size()> lost{};
-    for (std::int64_t id = firstCounted_; id < std::ssize(fates_); ++id)
-        if (fates_[id] < lost.size() && !std::binary_search(held.begin(), held.end(), id))
-            ++lost.at(fates_[id]);
+    undelivered_.visit([&](std::int64_t id, Undelivered::Cause cause) {
+        if (id >= firstCounted_ && cause && !std::binary_search(held.begin(), held.end(), id))
+            ++lost.at(static_cast<std::size_t>(*cause));
+    });
 
     for (std::size_t cause = 0; cause < lost.size(); ++cause)
         emit(signal(text("lost", kLossNames.at(cause))), lost.at(cause));
@@ -102,7 +95,7 @@ void Ledger::finish() {
 }
 
 std::string Ledger::label() const {
-    const std::int64_t created = std::ssize(fates_) - firstCounted_;
+    const std::int64_t created = created_ - firstCounted_;
     if (delivered_ == 0) return text("0 of ", created, " items delivered");
     const auto delivered = static_cast<double>(delivered_);
     return text(std::fixed, std::setprecision(1), delivered_, " of ", created, " items delivered (",

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "core/items/Item.h"
+#include "core/items/Undelivered.h"
 #include "core/kernel/Component.h"
 #include "core/kernel/Timer.h"
 
@@ -44,12 +45,9 @@ public:
     std::string label() const override;
 
 private:
-    /// A Loss, or one of the two below.
-    using Fate = std::uint8_t;
-    static constexpr Fate kOpen = 0xFE;
-    static constexpr Fate kDelivered = 0xFF;
-
-    Fate* fateOf(const Item& item);
+    Undelivered::Cause* causeOf(const Item& item) {
+        return item.tracked() ? undelivered_.find(item.id) : nullptr;
+    }
     /// The undelivered items that some queue or timer holds, in order of their ids.
     std::vector<std::int64_t> census() const;
     void endIfDrained();
@@ -61,7 +59,8 @@ private:
     const Signal latencySignal_ = signal("latency");
 
     std::vector<const ItemHandler*> handlers_;
-    std::vector<Fate> fates_;
+    Undelivered undelivered_;
+    std::int64_t created_ = 0;
     std::int64_t firstCounted_ = 0;  ///< Items before it belong to the warm-up period.
     std::int64_t delivered_ = 0;
     double latencySum_ = 0;
