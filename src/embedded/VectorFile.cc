@@ -10,14 +10,14 @@ namespace loraicn::embedded {
 namespace {
 
 constexpr std::size_t kBlockSize = 16384;
+constexpr std::size_t kLongestNumber = 24;
 constexpr std::int64_t kPerSecond = 1'000'000'000;
 
 template <class Number>
-void append(std::string& out, Number number, char separator) {
-    std::array<char, 32> digits{};
-    out.append(digits.data(),
-               std::to_chars(digits.data(), digits.data() + digits.size(), number).ptr);
-    out += separator;
+char* append(char* at, Number number, char separator) {
+    at = std::to_chars(at, at + kLongestNumber, number).ptr;
+    *at = separator;
+    return at + 1;
 }
 
 }  // namespace
@@ -30,15 +30,15 @@ void VectorFile::open(const std::string& path) {
 void VectorFile::add(std::size_t vector, std::uint64_t event, Time time, double value) {
     if (vector >= blocks_.size()) blocks_.resize(vector + 1);
     std::string& block = blocks_[vector];
-    append(block, vector, '\t');
-    append(block, event, '\t');
-    append(block, time.count() / kPerSecond, '.');
+    std::array<char, 5 * (kLongestNumber + 1)> line{};
+    char* at = append(line.data(), vector, '\t');
+    at = append(at, event, '\t');
+    char* point = append(at, time.count() / kPerSecond, '.') - 1;
     // A leading 1 keeps the zeros of the fraction; it then takes the place of the point.
-    block.pop_back();
-    const std::size_t point = block.size();
-    append(block, kPerSecond + (time.count() % kPerSecond), '\t');
-    block[point] = '.';
-    append(block, value, '\n');
+    at = append(point, kPerSecond + (time.count() % kPerSecond), '\t');
+    *point = '.';
+    at = append(at, value, '\n');
+    block.append(line.data(), at - line.data());
     if (block.size() >= kBlockSize) write(block);
 }
 

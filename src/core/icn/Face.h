@@ -41,8 +41,9 @@ struct Tags {
 
 /// A packet between a forwarder and an application or link.
 struct FaceMessage : MessageOf<FaceMessage> {
-    FaceMessage(Packet packet, Item item, Address neighbour = kNoAddress, Tags tags = {})
-        : packet(std::move(packet)), item(item), neighbour(neighbour), tags(tags) {}
+    template <class Kind>
+    FaceMessage(Kind&& packet, Item item, Address neighbour = kNoAddress, Tags tags = {})
+        : packet(std::forward<Kind>(packet)), item(item), neighbour(neighbour), tags(tags) {}
     std::string label() const override { return labelOf(packet); }
     void describe(Fields& fields) const override {
         describePacket(packet, fields);

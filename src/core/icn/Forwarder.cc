@@ -210,7 +210,7 @@ void Forwarder::forwardByFib(const Arrival& from, Packet packet) {
         drop(from.item, Loss::NoRoute);
 }
 
-void Forwarder::sendTo(Face face, Packet packet, const Item& item, int hops) const {
+void Forwarder::sendTo(Face face, Packet&& packet, const Item& item, int hops) const {
     if (leadsTo(face, LinkTraits::Kind::Wire)) wires_.sent(packet, item);
     send<FaceMessage>(face.port, std::move(packet), item, face.neighbour, Tags{.hops = hops});
 }

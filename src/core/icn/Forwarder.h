@@ -48,7 +48,7 @@ private:
     bool makeRoomInPit();
     std::vector<Pit::InRecord> release(const Name& name);
     void forwardByFib(const Arrival& from, Packet packet);
-    void sendTo(Face face, Packet packet, const Item& item, int hops = 0) const;
+    void sendTo(Face face, Packet&& packet, const Item& item, int hops = 0) const;
     bool leadsTo(Face face, LinkTraits::Kind kind) const {
         return routing_.link(face.port).kind == kind;
     }

@@ -14,7 +14,7 @@ namespace loraicn {
 
 /// One packet in one frame.
 struct PacketPayload final : Payload {
-    PacketPayload(Packet content, Item item, Address intended = kBroadcast, int hops = 0)
+    PacketPayload(Packet&& content, Item item, Address intended = kBroadcast, int hops = 0)
         : packet(std::move(content)),
           item(item),
           intended(intended),
