@@ -30,6 +30,11 @@ CASES = [
     ("*.numNodes = 0", "at least one node"),
     ("*.numNodes = -1", "limits are 0 and"),
     ("*.numNodes = 1000000000", "limits are 0 and"),
+    ("*.node[0].address = 3", "two stations with the address 3"),
+    ("*.node[5].address = 3", "two stations with the address 3"),
+    ("*.gateway.address = 300", "no gateway with the address 0"),
+    ("**.gatewayAddress = 65001", "no gateway with the address 65001"),
+    ("*.node[*].address = parentIndex", r"did you mean parentIndex\(\)"),
     ("*.numItems = -5", "at least -1"),
     ("**.spreadingFactor = 13", "from 7 to 12"),
     ("**.multisuperframeOrder = 9", "SO <= MO <= BO"),
@@ -114,7 +119,7 @@ def test_a_real_parameter_that_is_not_used_is_no_error(write_ini, tmp_path):
         ([PUBLISHED, "*.pan.beaconOrder = 8"], ":3: *.pan.beaconOrder is hidden by **.beaconOrder"),
         (["*.numNodes = 2", "*.numNodes = 3"], ":3: *.numNodes is hidden by *.numNodes"),
         (['*.dataVia = "cap"'], ":2: *.dataVia matches no module"),
-        (["*.gateway.address = 3"], ":2: *.gateway.address has no effect"),
+        (["*.gateway.mac.address = 3"], ":2: *.gateway.mac.address has no effect"),
     ],
 )
 def test_a_line_without_effect_gets_a_warning(write_ini, tmp_path, lines, message):

@@ -22,6 +22,8 @@ class Scope:
             raise InputError(
                 f"{word} is not a value; did you mean {word.lower()} (letter case matters)?"
             )
+        if word in MODULE_FUNCTIONS:
+            raise InputError(f"{word} is a function; did you mean {word}()?")
         raise InputError(f'{word} is not a parameter; a string needs quotes: "{word}"')
 
     def ask(self, question: Operation) -> Value:

@@ -9,6 +9,7 @@ void Mac::connect() {
     radio_ = &peer<Transceiver>("radioModule");
     radio_->setFilter({pan_->id(), address_});
     if (enforces_) radio_->noteEnforcement();
+    pan_->claimAddress(address_, *this);
     if (isGateway(address_)) pan_->addGateway(address_, *radio_);
 }
 
@@ -16,6 +17,7 @@ void Mac::join(const LinkNeeds& needs, bool wantsSlots) {
     needs_ = needs;
     if (isGateway(address_)) return;
     const LinkNeeds shown = wantsSlots ? needs : LinkNeeds{.identity = needs.identity};
+    // The layer above may connect first, so pan_ is not set yet.
     peer<Pan>("panModule").addNode({address_, shown, gateway_});
 }
 

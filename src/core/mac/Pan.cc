@@ -58,16 +58,19 @@ Hertz Pan::readChannel(const std::string& parameter) const {
     return std::llround(parameters().real(parameter, 100, 3000) * 1e6);
 }
 
+void Pan::claimAddress(Address address, const Component& mac) {
+    const auto [owner, isNew] = macs_.emplace(address, &mac);
+    if (!isNew)
+        throw ParameterError({mac.path() + ".address", owner->second->path() + ".address"},
+                             text(path(), " has two stations with the address ", address));
+}
+
 void Pan::addGateway(Address address, const Transceiver& radio) {
-    if (std::exchange(gateways_[address].radio, &radio) != nullptr)
-        throw ParameterError({"address"},
-                             text(path(), " has two gateways with the address ", address));
+    gateways_[address].radio = &radio;
 }
 
 void Pan::addNode(Member node) {
-    if (!gatewayOf_.emplace(node.address, node.gateway).second)
-        throw ParameterError({"address"},
-                             text(path(), " has two stations with the address ", node.address));
+    gatewayOf_.emplace(node.address, node.gateway);
     gateways_[node.gateway].nodes.push_back(std::move(node));
 }
 
@@ -88,7 +91,9 @@ void Pan::checkMembers() const {
     for (const auto& [address, gateway] : gateways_)
         if (gateway.radio == nullptr)
             throw ParameterError(
-                {}, text("no gateway with the address ", address, " belongs to this PAN"));
+                {macs_.at(gateway.nodes.front().address)->path() + ".gatewayAddress",
+                 "^.gateway.address"},
+                text("no gateway with the address ", address, " belongs to this PAN"));
     if (gatewayOf_.empty())
         throw ParameterError({"^.numNodes"}, "the network needs at least one node");
     if (std::ssize(gateways_) > beaconSlots())

@@ -21,6 +21,7 @@ public:
     explicit Pan(Host& host);
 
     /// Call these from connect().
+    void claimAddress(Address address, const Component& mac);
     void addGateway(Address address, const Transceiver& radio);
     void addNode(Member node);
 
@@ -68,6 +69,7 @@ private:
     const int firstBeaconSlot_;
     const ChannelPlan channels_;
     Superframes superframes_;
+    std::map<Address, const Component*> macs_;
     std::map<Address, Gateway> gateways_;
     std::map<Address, Address> gatewayOf_;
     std::vector<Link> schedule_;
