@@ -3,6 +3,7 @@ from collections import Counter
 
 import pytest
 
+import loraicn
 from support import ACK_AIRTIME, DATA_AIRTIME, INTEREST_AIRTIME, SLOT, SYMBOL, frames_of, scalar
 
 PUSH_IN_CAP = ('*.traffic = "push"', '**.dataVia = "cap"')
@@ -90,6 +91,22 @@ def test_a_busy_channel_is_tried_five_times(simulate):
     )
     assert table.lost_channel_busy[0] == 20
     assert scalar(table, "channelBusy:count", "node").sum() == 100
+
+
+def test_the_back_off_window_doubles_after_each_busy_channel_up_to_its_limit(simulate):
+    table = simulate(
+        *PUSH_IN_CAP,
+        "*.numNodes = 1",
+        f"**.gap = {16 * SLOT}s",
+        "*.numInterferers = 1",
+        "**.pause = 0s",
+        "*.node[0].mac.channelBusy.result-recording-modes = +vector",
+    )
+    vectors = loraicn.vectors(table.attrs["folder"])
+    ends = vectors[vectors.name.str.startswith("channelBusy")].time.to_numpy().reshape(-1, 5)
+    periods = (((ends[:, 1:] - ends[:, :-1]) / SYMBOL - 8) / 20).round(3)
+    # IEEE 802.15.4 CSMA-CA: BE grows by one from macMinBE = 3 to macMaxBE = 5.
+    assert [set(each) for each in periods.T] == [set(range(1, 2**be + 1)) for be in (4, 5, 5, 5)]
 
 
 def test_a_lost_ack_brings_a_duplicate_that_is_dropped(simulate):
