@@ -2,9 +2,11 @@
 
 import csv
 import os
+import shutil
 import subprocess
 import sys
 import time
+from pathlib import Path
 from typing import NamedTuple
 
 
@@ -27,6 +29,14 @@ def measure(*arguments: object) -> Cost:
         sys.exit(f"{' '.join(command)} failed")
     megabytes = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024) / 1e6
     return Cost(usage.ru_utime + usage.ru_stime, time.monotonic() - started, megabytes)
+
+
+def median_of_three(*arguments: object, output: Path) -> Cost:
+    costs = []
+    for _ in range(3):
+        shutil.rmtree(output, ignore_errors=True)
+        costs.append(measure(*arguments, "-o", output))
+    return sorted(costs)[1]
 
 
 def first_run(folder: object) -> dict[str, str]:

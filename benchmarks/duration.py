@@ -3,7 +3,7 @@
 import tempfile
 from pathlib import Path
 
-from _measure import first_run, measure
+from _measure import first_run, median_of_three
 
 STUDY = """[General]
 network = loraicn.networks.Star
@@ -17,6 +17,8 @@ CASES = {
     "base": (100_000, 60),
     "ten times the items": (1_000_000, 60),
     "ten times the interval": (100_000, 600),
+    "beacons, hardly an item": (1000, 60_000),
+    "start-up": (1, 60),
 }
 
 
@@ -25,10 +27,10 @@ def main() -> None:
         with tempfile.TemporaryDirectory() as folder:
             ini, results = Path(folder, "study.ini"), Path(folder, "results")
             ini.write_text(STUDY.format(items=items, interval=interval))
-            cost = measure("run", ini, "-o", results)
+            cost = median_of_three("run", ini, output=results)
             run = first_run(results)
         print(
-            f"{name:22} {float(run['run_length']) / 86400:4.0f} days {int(run['frames_sent']):9,} frames",
+            f"{name:23} {float(run['run_length']) / 86400:4.0f} days {int(run['frames_sent']):9,} frames",
             f"{cost.cpu:5.2f} s {cost.megabytes:5.1f} MB",
         )
 

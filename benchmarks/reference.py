@@ -6,19 +6,27 @@ system CPU of every process, start-up and result files included.
 
 import csv
 import tempfile
+from pathlib import Path
 
-from _measure import Cost, measure
+from _measure import Cost, median_of_three
 
 from loraicn import InputError, paths
 from loraicn.engines.installation import additions
 
 STUDY = paths.SIMULATIONS / "mappings"
-REPEATS = 3
 
 
 def sweep(engine: str) -> Cost:
     with tempfile.TemporaryDirectory() as folder:
-        return measure("run", STUDY / "reference.ini", "-j", 1, "-o", folder, "--engine", engine)
+        return median_of_three(
+            "run",
+            STUDY / "reference.ini",
+            "-j",
+            1,
+            "--engine",
+            engine,
+            output=Path(folder, "results"),
+        )
 
 
 def main() -> None:
@@ -33,7 +41,7 @@ def main() -> None:
         except InputError as error:
             print(f"{engine:9} not measured: {error}")
             continue
-        seconds, _, megabytes = sorted(sweep(engine) for _ in range(REPEATS))[REPEATS // 2]
+        seconds, _, megabytes = sweep(engine)
         print(f"{engine:9} {seconds:7.2f} s  1/{recorded / seconds:<5.0f} {megabytes:4.0f} MB")
 
 

@@ -48,7 +48,7 @@ network Campus
             @display("p=780,35;is=s");
         }
         gatewayPlacement: <default("GridPlacement")> like IPlacement {
-            @display("p=1000,35;is=s");
+            @display("p=975,85;is=s");
         }
         view: NetworkView {
             @display("p=850,35;is=s");
