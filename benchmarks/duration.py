@@ -29,8 +29,9 @@ def main() -> None:
             ini.write_text(STUDY.format(items=items, interval=interval))
             cost = median_of_three("run", ini, output=results)
             run = first_run(results)
+        days = float(run["run_length"]) / 86400
         print(
-            f"{name:23} {float(run['run_length']) / 86400:4.0f} days {int(run['frames_sent']):9,} frames",
+            f"{name:23} {days:4.0f} days {int(run['frames_sent']):9,} frames",
             f"{cost.cpu:5.2f} s {cost.megabytes:5.1f} MB",
         )
 
