@@ -46,6 +46,8 @@ if(SKBUILD)
   set_target_properties(simulator _native PROPERTIES INTERPROCEDURAL_OPTIMIZATION_RELEASE ${can_optimise_across_files})
   install(TARGETS _native LIBRARY DESTINATION loraicn)
   if(NOT SKBUILD_STATE STREQUAL "editable")
+    # A wheel is built once, and compiling files together is quicker then.
+    set_target_properties(simulator PROPERTIES UNITY_BUILD ON)
     install(DIRECTORY ned simulations DESTINATION loraicn/data PATTERN results EXCLUDE PATTERN ".*" EXCLUDE)
   endif()
 endif()
