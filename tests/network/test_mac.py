@@ -102,8 +102,7 @@ def test_the_back_off_window_doubles_after_each_busy_channel_up_to_its_limit(sim
         "**.pause = 0s",
         "*.node[0].mac.channelBusy.result-recording-modes = +vector",
     )
-    vectors = loraicn.vectors(table.attrs["folder"])
-    ends = vectors[vectors.name.str.startswith("channelBusy")].time.to_numpy().reshape(-1, 5)
+    ends = loraicn.vectors(table.attrs["folder"], "channelBusy").time.to_numpy().reshape(-1, 5)
     periods = (((ends[:, 1:] - ends[:, :-1]) / SYMBOL - 8) / 20).round(3)
     # IEEE 802.15.4 CSMA-CA: BE grows by one from macMinBE = 3 to macMaxBE = 5.
     assert [set(each) for each in periods.T] == [set(range(1, 2**be + 1)) for be in (4, 5, 5, 5)]
