@@ -40,7 +40,7 @@ if TYPE_CHECKING:
     from loraicn.results.frames import export, scalars, summary, vectors
     from loraicn.starters import new
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = [
     "Dask",
     "InputError",
