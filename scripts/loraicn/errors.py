@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import contextlib
-import difflib
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
@@ -46,6 +45,8 @@ class UnsupportedError(InputError):
 
 def suggest(word: str, valid: Iterable[str]) -> str:
     """The end of an error message: the valid word that is nearest to `word`, if any is near."""
+    import difflib
+
     choices = {choice.lower(): choice for choice in valid}
     nearest = difflib.get_close_matches(word.lower(), choices, n=1, cutoff=0.55)
     if not nearest:

@@ -2,14 +2,12 @@
 
 from __future__ import annotations
 
-import hashlib
 import itertools
 import math
 import re
 from array import array
 from collections import defaultdict
 from collections.abc import Iterator
-from pathlib import Path
 from typing import NamedTuple
 
 from loraicn.results.columns import figures_from, values_of
@@ -19,28 +17,6 @@ from loraicn.results.folder import StoredRun
 TOLERANCE = 1e-9
 _STATISTIC = re.compile(r"^statistic (.*)\n((?:(?:field|attr|bin)\s.*\n)*)", re.MULTILINE)
 _FIELD = re.compile(r"^(field|bin)\s+(\S+)\s+(\S+)", re.MULTILINE)
-
-_RESULT_LINES = (
-    b"scalar",
-    b"statistic",
-    b"field",
-    b"bin",
-    b"vector",
-    *(b"%d" % n for n in range(10)),
-)
-
-
-def digest_of_results(scalars: Path) -> bytes | None:
-    """None if the run has left no results to compare."""
-    digest, has_results = hashlib.sha256(), False
-    for path in (scalars, scalars.with_suffix(".vec")):
-        if path.is_file():
-            with path.open("rb") as file:
-                for line in file:
-                    if line.startswith(_RESULT_LINES):
-                        has_results = True
-                        digest.update(line)
-    return digest.digest() if has_results and scalars.is_file() else None
 
 
 class Difference(NamedTuple):

@@ -15,14 +15,13 @@ from loraicn.results.intervals import interval, share_interval
 from loraicn.results.reader import read_scalar_file
 from loraicn.results.wholeness import is_whole
 
-MIN_REPEAT = 3
-
 
 @dataclass(frozen=True)
 class Precision:
     #: Each is a column, the widest half interval, and whether that is a share of the mean.
     goals: list[tuple[str, float, bool]]
     max_repeat: int
+    min_repeat: int = 3
 
     @classmethod
     def parse(cls, texts: Sequence[str], max_repeat: int) -> Precision | None:

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import contextlib
 import functools
+import hashlib
 import itertools
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from loraicn.campaign.comparing import digest_of_results
 from loraicn.campaign.identity import settings_of
 from loraicn.campaign.local import LocalPool
 from loraicn.campaign.work import Job
@@ -28,6 +28,14 @@ if TYPE_CHECKING:
     from loraicn.campaign.runner import Observer
 
 _RANGES_SHOWN = 8
+_RESULT_LINES = (
+    b"scalar",
+    b"statistic",
+    b"field",
+    b"bin",
+    b"vector",
+    *(b"%d" % n for n in range(10)),
+)
 
 
 class Review:
@@ -153,6 +161,19 @@ class Review:
 
     def _open_axes(self) -> list[Axis]:
         return [each for each in axes_of(self._study.sweep) if each.leader.where not in self._named]
+
+
+def digest_of_results(scalars: Path) -> bytes | None:
+    """None if the run has left no results to compare."""
+    digest, has_results = hashlib.sha256(), False
+    for path in (scalars, scalars.with_suffix(".vec")):
+        if path.is_file():
+            with path.open("rb") as file:
+                for line in file:
+                    if line.startswith(_RESULT_LINES):
+                        has_results = True
+                        digest.update(line)
+    return digest.digest() if has_results and scalars.is_file() else None
 
 
 def _idle(axis: Axis, evidence: str) -> str:

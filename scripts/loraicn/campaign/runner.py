@@ -5,12 +5,11 @@ from __future__ import annotations
 from collections import Counter
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from loraicn.campaign.identity import Model
 from loraicn.campaign.kept_tables import keep_tables
 from loraicn.campaign.local import LocalPool, processor_count
-from loraicn.campaign.pools import Cluster, Pool, Slurm
-from loraicn.campaign.precision import MIN_REPEAT, Precision
 from loraicn.campaign.recipe import keep_inputs
 from loraicn.campaign.review import Review
 from loraicn.campaign.roster import Roster
@@ -23,6 +22,10 @@ from loraicn.model.literals import unquote
 from loraicn.model.study import Request
 from loraicn.model.sweep import Run, select
 from loraicn.results.folder import STALE
+
+if TYPE_CHECKING:
+    from loraicn.campaign.pools import Cluster, Pool
+    from loraicn.campaign.precision import Precision
 
 
 class Observer:
@@ -80,7 +83,7 @@ class Campaign:
     ) -> Summary:
         """Raises InputError before it writes anything."""
         runs = select(self.sweep.runs, run_filter)
-        if self._precision and isinstance(cluster, Slurm) and cluster.detach:
+        if self._precision and getattr(cluster, "detach", False):
             raise InputError("--until must wait for results, so it cannot go with --detach")
         if workers is not None and workers < 0:
             raise InputError(f"jobs is {workers}, but must be at least 1")
@@ -110,7 +113,7 @@ class Campaign:
         points: dict[object, list[Run]] = {}
         for run in runs:
             points.setdefault(tuple(run.iteration_variables.items()), []).append(run)
-        done, wanted = dict.fromkeys(points, 0), dict.fromkeys(points, MIN_REPEAT)
+        done, wanted = dict.fromkeys(points, 0), dict.fromkeys(points, precision.min_repeat)
         blank: dict[object, list[str]] = {}
         while batch := [
             run for key, each in points.items() for run in each[done[key] : wanted[key]]

@@ -6,7 +6,6 @@ import contextlib
 import errno
 import fcntl
 import os
-import secrets
 import shutil
 import tempfile
 from collections.abc import Callable, Iterator
@@ -26,7 +25,7 @@ _SCRATCH = ".loraicn-scratch-"
 class Store:
     def __init__(self, path: Path, scratch: Path | None = None) -> None:
         self.path = path
-        self._scratch = scratch or path / f"{_SCRATCH}{secrets.token_hex(8)}"
+        self._scratch = scratch or path / f"{_SCRATCH}{os.urandom(8).hex()}"
 
     def has(self, stem: str) -> bool:
         return damaged_file(self.path / f"{stem}.sca") is None

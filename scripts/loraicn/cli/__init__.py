@@ -2,47 +2,59 @@
 
 import atexit
 import gc
+import importlib
 import os
 import sys
 import warnings
+from collections import UserDict
+from typing import Any
 
 import click
 
 from loraicn import __version__
-from loraicn.cli import (
-    bridging,
-    importing,
-    options,
-    plotting,
-    preparing,
-    reading,
-    repeating,
-    running,
-    watching,
-)
+from loraicn.cli import options
 from loraicn.errors import InputError
+
+#: For each command, its module in this package and its function there.
+_COMMANDS = {
+    "new": "preparing.new",
+    "cmake-dir": "preparing.cmake_dir",
+    "params": "preparing.params",
+    "plan": "preparing.plan",
+    "import": "importing.import_file",
+    "run": "running.run",
+    "runs": "running.runs",
+    "reproduce": "running.reproduce",
+    "log": "watching.log",
+    "capture": "watching.capture",
+    "gui": "watching.gui",
+    "export": "reading.export",
+    "status": "reading.status",
+    "report": "reading.report",
+    "rerun": "repeating.rerun",
+    "bridge": "bridging.bridge",
+    "plot": "plotting.plot",
+}
+
+
+class _OnDemand(UserDict[str, Any]):
+    """Imports a command when it is asked for, since importing all takes longer than a small run."""
+
+    def __getitem__(self, name: str) -> Any:
+        if isinstance(command := self.data[name], str):
+            module, _, function = command.partition(".")
+            return getattr(importlib.import_module(f"{__name__}.{module}"), function)
+        return command
 
 
 @click.group(
     cls=options.Commands,
+    commands=_OnDemand(_COMMANDS),
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 @click.version_option(__version__)
 def loraicn() -> None:
     """Simulates information-centric networking over IEEE 802.15.4 DSME on LoRa radios."""
-
-
-for command in (
-    *preparing.COMMANDS,
-    *importing.COMMANDS,
-    *running.COMMANDS,
-    *watching.COMMANDS,
-    *reading.COMMANDS,
-    repeating.rerun,
-    *bridging.COMMANDS,
-    plotting.plot,
-):
-    loraicn.add_command(command)
 
 
 def main() -> None:

@@ -305,6 +305,3 @@ class _StatusLine:
         elif time.monotonic() - self._shown_at > _SECONDS_BETWEEN_LINES:
             self._shown_at = time.monotonic()
             click.echo(status, err=True)
-
-
-COMMANDS = (bridge,)

@@ -33,6 +33,3 @@ def import_file(file: Path, output: Path) -> None:
     config = next(iter(imported.runs))
     command = ["loraicn", "run", str(imported.ini), *(["-c", config] * (len(imported.runs) > 1))]
     click.echo(f"wrote {imported.ini}; start it with `{shlex.join(command)}`", err=True)
-
-
-COMMANDS = (import_file,)

@@ -1,19 +1,13 @@
 """Arguments and options that several commands share."""
 
-import functools
 from collections import Counter
-from collections.abc import Callable
 from pathlib import Path
-from typing import Any
 
 import click
 
-from loraicn.cli.stored_study import request_of
 from loraicn.errors import InputError
 from loraicn.model import option_names
-from loraicn.model.dead_lines import idle_overrides
 from loraicn.model.expressions import evaluate_text
-from loraicn.model.network import first_network
 from loraicn.model.values import as_constant
 
 PATH = click.Path(path_type=Path)
@@ -89,22 +83,3 @@ def duration(text: str) -> float:
     if not 0 <= seconds < 4e9:
         raise click.BadParameter("it must be from 0 s to a century")
     return seconds
-
-
-def one_run(command: Callable[..., Any]) -> Callable[..., Any]:
-    """Gives a command the network of the first run that INI, -c, -r and --set select."""
-
-    @functools.wraps(command)
-    def with_network(
-        inis: tuple[Path, ...],
-        config: str | None,
-        run_filter: str | None,
-        overrides: tuple[str, ...],
-        **rest: Any,
-    ) -> Any:
-        network = first_network(request_of(inis[0], config, overrides, *inis[1:]), run_filter)
-        for warning in idle_overrides(network):
-            click.echo(f"warning: {warning}", err=True)
-        return command(network, **rest)
-
-    return inis(config(run_filter(overrides(with_network))))

@@ -10,6 +10,7 @@ import click
 
 import loraicn
 from loraicn.cli import options
+from loraicn.cli.one_run import one_run
 from loraicn.model.network import Network
 
 _Command = Callable[..., Any]
@@ -236,7 +237,7 @@ def over_time(folder: Path, **given: Any) -> None:
 
 
 @plot.command()
-@options.one_run
+@one_run
 @click.option(
     "--item", type=click.IntRange(min=0), default=0, show_default=True, help="In order of creation."
 )
@@ -249,7 +250,7 @@ def sequence(network: Network, **given: Any) -> None:
 
 
 @plot.command()
-@options.one_run
+@one_run
 @click.option(
     "--start", type=options.duration, default="0s", show_default=True, help="Simulated time."
 )

@@ -175,6 +175,3 @@ def _of_star(figures: dict[str, Any]) -> dict[str, str]:
             figures
         ),
     }
-
-
-COMMANDS = (new, cmake_dir, params, plan)

@@ -108,6 +108,3 @@ def _state_of(run: StoredRun, queued: set[str]) -> tuple[str, str | None]:
 def report(folder: Path, output: Path | None) -> None:
     """Writes one self-contained HTML page about a folder of results."""
     click.echo(f"wrote {loraicn.report(folder, output)}", err=True)
-
-
-COMMANDS = (export, status, report)

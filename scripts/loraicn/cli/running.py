@@ -1,19 +1,22 @@
 """The commands that take an ini file."""
 
+from __future__ import annotations
+
 import time
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
-from loraicn.campaign.pools import Cluster, Dask, Slurm
-from loraicn.campaign.precision import Precision
 from loraicn.campaign.runner import Campaign
 from loraicn.cli import options
 from loraicn.cli.progress import Console
 from loraicn.engines import ENGINES
 from loraicn.model.study import Request, Study, default_config, request_for
 from loraicn.model.sweep import select
+
+if TYPE_CHECKING:
+    from loraicn.campaign.pools import Cluster
 
 _FAILURES_SHOWN = 10
 
@@ -107,7 +110,11 @@ def run(
     place = _cluster(
         cluster, {key: value for key, value in cluster_options.items() if value not in (None, ())}
     )
-    precision = Precision.parse(until, max_repeat)
+    precision = None
+    if until:
+        from loraicn.campaign.precision import Precision
+
+        precision = Precision.parse(until, max_repeat)
     campaigns = [
         Campaign(request_for(inis, config, overrides), engine, output, console, precision)
         for config in dict.fromkeys(configs) or [default_config(*inis)]
@@ -150,7 +157,11 @@ def _cluster(name: str | None, given: dict[str, Any]) -> Cluster | None:
             raise click.UsageError(f"--{option.replace('_', '-')} needs --cluster {owner}")
     if name == "dask" and not given:
         raise click.UsageError("--cluster dask needs --scheduler ADDRESS")
-    return Slurm(**given) if name == "slurm" else Dask(**given) if name else None
+    if name is None:
+        return None
+    from loraicn.campaign.pools import Dask, Slurm
+
+    return Slurm(**given) if name == "slurm" else Dask(**given)
 
 
 @click.command()
@@ -193,6 +204,3 @@ def reproduce(output: Path, jobs: int | None, items: int | None) -> int:
 
     click.echo(f"wrote {reproduction.reproduce(output, run_config, items)}", err=True)
     return int(any(failures))
-
-
-COMMANDS = (run, runs, reproduce)

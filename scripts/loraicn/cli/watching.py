@@ -8,6 +8,7 @@ import click
 
 from loraicn._native import TraceEvent
 from loraicn.cli import options
+from loraicn.cli.one_run import one_run
 from loraicn.cli.stored_study import request_of
 from loraicn.engines.simulation import Simulation
 from loraicn.engines.trace import follow
@@ -19,7 +20,7 @@ from loraicn.results.saving import replacing
 
 
 @click.command()
-@options.one_run
+@one_run
 @click.option(
     "--node",
     "stations",
@@ -52,7 +53,7 @@ def log(
 
 
 @click.command()
-@options.one_run
+@one_run
 @click.option("--duration", type=options.duration, help="Simulated time.  [default: the whole run]")
 @click.option(
     "-o", "--output", metavar="FILE", type=options.PATH, required=True, help="A .pcap file."
@@ -144,6 +145,3 @@ def gui(
     )
     status = window.open(lambda folder: [*engine.command("Qtenv", folder), *offered], chosen[0])
     return int(status != 0)
-
-
-COMMANDS = (log, capture, gui)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -9,7 +10,7 @@ from loraicn.errors import InputError, Location
 from loraicn.model import syntax as s
 from loraicn.model.library import NedType, declared_in, is_pattern
 from loraicn.model.parser import parse_expression
-from loraicn.model.patterns import pattern
+from loraicn.model.patterns import last_part, pattern
 from loraicn.model.settings import Settings
 
 
@@ -31,14 +32,31 @@ class Place(NamedTuple):
 
 def deep_assignments(ancestry: list[Place], name: str) -> Iterator[Assignment]:
     """The NED patterns that match a parameter of the last module, innermost first."""
-    key = name
-    for level, place in enumerate(reversed(ancestry)):
-        own = place.type.patterns if place.type and level else []
-        as_submodule = place.declaration.body.parameters if place.declaration and level else []
-        for each in (*own, *as_submodule):
-            if each.given and is_pattern(each.name) and pattern(each.name).matches(key):
-                yield Assignment(each.given.expression, each.where, each.given.is_default, level)
+    key = f"{ancestry[-1].name}.{name}"
+    for level, place in enumerate(ancestry[-2::-1], start=1):
+        by_name = _patterns_in(place.type, place.declaration)
+        for text, given, where in by_name.get(name, by_name[""]):
+            if pattern(text).matches(key):
+                yield Assignment(given.expression, where, given.is_default, level)
         key = f"{place.name}.{key}"
+
+
+@functools.lru_cache(maxsize=1024)
+def _patterns_in(
+    ned: NedType | None, declaration: s.Submodule | None
+) -> dict[str, list[tuple[str, s.Given, Location]]]:
+    """By the name of a parameter, those that may match it. Under "" are those for any name."""
+    listed = (*(ned.patterns if ned else ()), *(declaration.body.parameters if declaration else ()))
+    found: dict[str, list[tuple[str, s.Given, Location]]] = {"": []}
+    for each in listed:
+        if each.given and is_pattern(each.name):
+            name = last_part(each.name)
+            concerned = (
+                [found.setdefault(name, [*found[""]])] if name.isidentifier() else found.values()
+            )
+            for patterns in concerned:
+                patterns.append((each.name, each.given, each.where))
+    return found
 
 
 def choose(candidates: Iterator[Assignment], chosen: Assignment | None) -> Assignment | None:

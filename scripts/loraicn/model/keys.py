@@ -44,7 +44,11 @@ def _check_name(key: str, parameters: Collection[str]) -> None:
         if name not in option_names.SIGNIFICANT:
             known = [*option_names.OF_RUNS, *(f"**.{each}" for each in parameters)]
             raise InputError(f"{name} is not an option{suggest(name, known)}")
-    elif name not in option_names.PER_OBJECT and not any(map(pattern(name).matches, parameters)):
+    elif not (
+        name in option_names.PER_OBJECT
+        or name in parameters
+        or any(map(pattern(name).matches, parameters))
+    ):
         if name in option_names.SIGNIFICANT:
             raise InputError(
                 f"{name} is an option of the whole run; write it without {key[: -len(name)]}"

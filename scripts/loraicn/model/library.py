@@ -11,9 +11,10 @@ from pathlib import Path
 from loraicn import paths
 from loraicn.errors import InputError, Location, UnsupportedError, suggest
 from loraicn.model import syntax as s
-from loraicn.model.parser import parse_all, parse_ned
+from loraicn.model.parser import parse_all
 from loraicn.model.patterns import pattern
 from loraicn.model.plugins import Libraries
+from loraicn.model.source import read_source
 
 #: The types of OMNeT++'s package `ned`, with the parameters that its manual gives them.
 _BUILT_IN = """package ned;
@@ -92,7 +93,7 @@ class Library:
         self.files = [*(path for root in walked for path in ned_files(root)), *(texts or ())]
         self._declarations: dict[str, tuple[s.TypeDeclaration, s.NedFile]] = {}
         self._types: dict[str, NedType | None] = {}
-        for file in parse_all(self.files, texts or {}):
+        for file in _parsed(self.files, texts or {}):
             for declaration in file.types:
                 name = f"{file.package}.{declaration.name}".lstrip(".")
                 if name in self._declarations:
@@ -135,8 +136,8 @@ class Library:
 
     def parameter_names(self) -> set[str]:
         """The names that an ini key may end with."""
-        own = {each.name for each in self.declarations()}
-        return own | {"disabled", "delay", "datarate", "ber", "per"}
+        of_channels = (each for channel in _built_in().types for each in channel.body.parameters)
+        return {each.name for each in (*self.declarations(), *of_channels)}
 
     def qualify(self, name: str, file: s.NedFile, where: Location) -> str:
         """The full name of a type that `file` mentions."""
@@ -257,9 +258,20 @@ class Library:
         return ned
 
 
+def _parsed(files: Sequence[Path], texts: Mapping[Path, str]) -> list[s.NedFile]:
+    """Ours are cached apart from the user's, which change more often."""
+    ours: dict[Path, str] = {}
+    others: dict[Path, str] = {}
+    for path in files:
+        group = ours if str(path).startswith(f"{paths.NED}/") else others
+        group[path] = texts[path] if path in texts else read_source(path)
+    parsed = dict(zip([*ours, *others], parse_all(ours) + parse_all(others), strict=True))
+    return [parsed[path] for path in files]
+
+
 @cache
 def _built_in() -> s.NedFile:
-    return parse_ned(Path("ned"), _BUILT_IN)
+    return parse_all({Path("ned"): _BUILT_IN})[0]
 
 
 def resize(gate: s.Gate, owner: NedType) -> s.Gate:

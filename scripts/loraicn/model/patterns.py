@@ -7,6 +7,7 @@ from loraicn.model.leniency import omnetpp_refuses
 
 _TOKEN = re.compile(r"\\.|\*\*|\[\d*\.\.\d*\]|\{\d*\.\.\d*\}|\{\^?+.[^}]*\}|.", re.DOTALL)
 _RANGE = re.compile(r"[\[{](\d*)\.\.(\d*)[\]}]")
+_PLAIN = re.compile(r"(\*{0,2})([\w.:-]*)")
 _WILDCARDS = {"**": "(?:.*)", "*": "[^.]*", "?": "[^.]"}
 
 
@@ -14,13 +15,25 @@ class Pattern:
     """`?` and `*` stop at dots and `**` does not; also `{a-f}`, `{^a-f}`, `{3..9}` and `[3..9]`."""
 
     def __init__(self, text: str) -> None:
-        tokens = _TOKEN.findall(text)
-        self.is_unclosed = "{" in tokens  #: Such a brace stands for itself.
+        self._text = text
+        # Most patterns are plain, and are used too seldom to repay a regular expression.
+        plain = _PLAIN.fullmatch(text)
+        self._stars, self._ending = (len(plain[1]), plain[2]) if plain else (0, None)
+        #: Such a brace stands for itself.
+        self.is_unclosed = not plain and "{" in _TOKEN.findall(text)
+
+    @functools.cached_property
+    def _regex(self) -> re.Pattern[str]:
+        translated = "".join(map(_translate, _TOKEN.findall(self._text)))
         # Stars in a row match what ** does, but would take far longer to fail.
-        regex = re.sub(r"(?:\(\?:\.\*\))+(?:\[\^\.\]\*)?", ".*", "".join(map(_translate, tokens)))
-        self._regex = re.compile(regex, re.DOTALL | re.ASCII)
-        #: The module vectors of which it can match one element and not another; "*" for any.
-        self.tells_apart = frozenset(
+        regex = re.sub(r"(?:\(\?:\.\*\))+(?:\[\^\.\]\*)?", ".*", translated)
+        return re.compile(regex, re.DOTALL | re.ASCII)
+
+    @functools.cached_property
+    def tells_apart(self) -> frozenset[str]:
+        """The module vectors of which it can match one element and not another; "*" for any."""
+        text = self._text
+        return frozenset(
             name if name.isidentifier() else "*"
             for name in re.findall(r"([^.\[]*)\[(?!\*\])", text)
         ) | frozenset(
@@ -28,7 +41,12 @@ class Pattern:
         )
 
     def matches(self, path: str) -> bool:
-        return self._regex.fullmatch(path) is not None
+        if self._ending is None:
+            return self._regex.fullmatch(path) is not None
+        if not path.endswith(self._ending):
+            return False
+        start = path.removesuffix(self._ending)
+        return self._stars == 2 or ("." not in start if self._stars else not start)
 
 
 def _translate(token: str) -> str:

@@ -5,7 +5,6 @@ from __future__ import annotations
 import math
 import re
 from collections.abc import Iterator
-from statistics import median
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
@@ -62,7 +61,10 @@ def _places_of(sweep: Sweep) -> Iterator[_Place]:
 
 
 def _project(places: list[_Place]) -> Projection:
-    from pyproj import Proj  # Studies in metres do not wait for it.
+    # Studies in metres do not wait for these.
+    from statistics import median
+
+    from pyproj import Proj
 
     # Counted from one of them, longitudes do not jump at the date line.
     first = places[0].longitude

@@ -1,7 +1,7 @@
 """Reads a text file however an editor saved it."""
 
+import contextlib
 import json
-import logging
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -9,9 +9,7 @@ from loraicn.errors import InputError, Location
 from loraicn.model import limits
 
 # Word processors and web pages leave these behind: odd spaces, and marks without width.
-_INVISIBLE = {0xA0: " ", 0x202F: " ", 0x2009: " ", 0x200B: None, 0xFEFF: None, 0x1A: None}
-# The decoder would log an empty file as a damaged one.
-logging.getLogger("bs4.dammit").addHandler(logging.NullHandler())
+_INVISIBLE = {"\xa0": " ", "\u202f": " ", "\u2009": " ", "\u200b": "", "\ufeff": "", "\x1a": ""}
 
 
 class Sources:
@@ -41,7 +39,10 @@ def read_source(path: Path, wanted_at: Location | None = None) -> str:
     text = _decode(raw)
     if "\0" in text:
         raise InputError("this is not a text file", Location(str(path)))
-    return text.replace("\r\n", "\n").replace("\r", "\n").translate(_INVISIBLE)
+    text = text.replace("\r\n", "\n").replace("\r", "\n")
+    for mark, plain in _INVISIBLE.items():
+        text = text.replace(mark, plain)
+    return text
 
 
 def _decode(raw: bytes) -> str:
@@ -49,7 +50,10 @@ def _decode(raw: bytes) -> str:
 
     A statistical detector would not do: it takes a table of numbers for Chinese, or for no text.
     """
-    from bs4.dammit import UnicodeDammit  # Commands that read only results do not wait for it.
-
     encodings = [json.detect_encoding(raw), "cp1252", "latin-1"]
+    # Importing the decoder takes as long as a small run, and most files are what they seem.
+    with contextlib.suppress(UnicodeDecodeError):
+        return raw.decode(encodings[0])
+    from bs4.dammit import UnicodeDammit
+
     return UnicodeDammit(raw, user_encodings=encodings).unicode_markup or ""

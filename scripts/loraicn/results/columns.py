@@ -4,7 +4,6 @@ import math
 import re
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from statistics import fmean
 from typing import NamedTuple
 
 from loraicn.errors import InputError, suggest
@@ -33,6 +32,10 @@ class Column(NamedTuple):
         return 100 if self.unit == "%" else 1
 
 
+def _mean(values: Sequence[float]) -> float:
+    return math.fsum(values) / len(values)
+
+
 def _over(combine: Callable[[Sequence[float]], float], *names: str) -> Callable[[Scalars], float]:
     def compute(scalars: Scalars) -> float:
         values = [
@@ -50,7 +53,7 @@ def _ratio(parts: str, whole: str) -> Callable[[Scalars], float]:
 
 def _updated(scalars: Scalars) -> float:
     times = scalars.get("updateTime:last", [])
-    return fmean(not math.isnan(time) for time in times) if times else math.nan
+    return _mean([not math.isnan(time) for time in times]) if times else math.nan
 
 
 def _update_time(percent: int) -> Callable[[Scalars], float]:
@@ -165,10 +168,10 @@ FURTHER_COLUMNS = {
         f"update_{share}": Column(f"time until {share} % are updated", "s", _update_time(share))
         for share in (50, 90, 100)
     },
-    "wakeups": Column("wake-ups per node", "", _over(fmean, "wakeUps:last")),
-    "power_mean": Column("mean power of a node", "mW", _over(fmean, "meanPower:last")),
+    "wakeups": Column("wake-ups per node", "", _over(_mean, "wakeUps:last")),
+    "power_mean": Column("mean power of a node", "mW", _over(_mean, "meanPower:last")),
     "battery_days": Column(
-        "battery life", "days", _over(fmean, "batteryLife:last"), high_is_good=True
+        "battery life", "days", _over(_mean, "batteryLife:last"), high_is_good=True
     ),
     "battery_days_min": Column(
         "shortest battery life", "days", _over(min, "batteryLife:last"), high_is_good=True
