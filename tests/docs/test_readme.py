@@ -5,6 +5,8 @@ import shlex
 
 import pytest
 
+import loraicn
+from loraicn.cli import loraicn as group
 from support import ROOT, cli
 
 PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md"), *ROOT.glob("simulations/*/*.md")])
@@ -44,3 +46,14 @@ def test_links(page):
     prose = re.sub(r"```.*?```", "", page.read_text(), flags=re.DOTALL)
     targets = re.findall(r"\]\((?!https?:)([^)#]+)", prose)
     assert [each for each in targets if not (page.parent / each).exists()] == []
+
+
+def test_the_first_steps_that_need_a_window_a_cluster_or_a_clock_are_valid(monkeypatch):
+    """They are parsed and their studies are read, but nothing is started."""
+    monkeypatch.chdir(ROOT)
+    steps = re.findall(r"`loraicn (\w+) (simulations/[^`]*)`", (ROOT / "README.md").read_text())
+    assert [name for name, _ in steps] == ["gui", "run", "bridge"]
+    for name, arguments in steps:
+        words = shlex.split(arguments)
+        group.commands[name].make_context(name, list(words))
+        assert len(loraicn.runs(words[0], words[words.index("-c") + 1])) > 0
