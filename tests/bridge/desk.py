@@ -12,9 +12,9 @@ from typing import NamedTuple
 from unittest import mock
 
 import loraicn
-from loraicn.bridge import host
-from loraicn.bridge.model import BridgedModel
-from loraicn.bridge.radio import Received, Sensed, Sent
+from loraicn.bridge.hardware import host
+from loraicn.bridge.hardware.model import BridgedModel
+from loraicn.bridge.radios.radio import Received, Sensed, Sent
 from loraicn.model.library import Library
 from loraicn.model.study import Request, Study
 from support import ROOT

@@ -8,7 +8,7 @@ import strangers as s
 from desk import COMMON
 from strangers import BROADCAST, RECORDED, tlv, with_fcs
 
-from loraicn.bridge.radio import Received
+from loraicn.bridge.radios.radio import Received
 
 _WORDS = ("reg", "n0", "001", "002", "1", "2", "h", "RNP", "RPT", "xid", "0", "17", "999999999", "")
 _KEYWORDS = (b"RNP", b"note", b"do", b"all", b"cert")

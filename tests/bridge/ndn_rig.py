@@ -6,7 +6,7 @@ from ndn.app_support import nfd_mgmt
 from ndn.encoding import InterestParam, MetaInfo, make_data, make_interest, parse_data
 from ndn.security import DigestSha256Signer
 
-from loraicn.bridge.model import BridgedModel
+from loraicn.bridge.hardware.model import BridgedModel
 from loraicn.model.study import Request
 from support import ROOT
 

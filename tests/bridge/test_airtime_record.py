@@ -10,13 +10,13 @@ import pytest
 
 import loraicn
 from loraicn import InputError
-from loraicn.bridge import airtime_record
-from loraicn.bridge.air import Air, Signal
-from loraicn.bridge.airtime_record import AirtimeRecord, Emission, Epoch
-from loraicn.bridge.emulator import Emulator
-from loraicn.bridge.law import LawfulRadio, power_limit
-from loraicn.bridge.radio import Modem, Sent
-from loraicn.bridge.sx1276 import Sx1276
+from loraicn.bridge.radios import airtime_record
+from loraicn.bridge.radios.airtime_record import AirtimeRecord, Emission, Epoch
+from loraicn.bridge.radios.law import LawfulRadio, power_limit
+from loraicn.bridge.radios.radio import Modem, Sent
+from loraicn.bridge.radios.sx1276.air import Air, Signal
+from loraicn.bridge.radios.sx1276.driver import Sx1276
+from loraicn.bridge.radios.sx1276.emulator import Emulator
 
 EDGES = (865_437_500, 865_562_500)
 

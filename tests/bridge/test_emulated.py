@@ -6,7 +6,7 @@ import signal
 import pytest
 
 import loraicn
-from loraicn.bridge.air import Signal
+from loraicn.bridge.radios.sx1276.air import Signal
 from support import ROOT, cli
 
 INI = ROOT / "simulations/bridge/omnetpp.ini"

@@ -3,9 +3,9 @@
 import pytest
 
 from loraicn import InputError
-from loraicn.bridge import registers as reg
-from loraicn.bridge.air import Air
-from loraicn.bridge.emulator import Emulator
+from loraicn.bridge.radios.sx1276 import registers as reg
+from loraicn.bridge.radios.sx1276.air import Air
+from loraicn.bridge.radios.sx1276.emulator import Emulator
 
 LORA_SLEEP = [(reg.OP_MODE, 0x00), (reg.OP_MODE, 0x80)]
 LORA_STANDBY = [*LORA_SLEEP, (reg.OP_MODE, 0x81)]

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from loraicn.bridge.listening import listen
+from loraicn.bridge.sockets.listening import listen
 from loraicn.errors import InputError
 
 

@@ -17,7 +17,7 @@ from ndn.transport.stream_face import UnixFace
 from ndn.types import InterestNack, ValidationFailure
 from ndn_rig import HOST, NODE, STUDY, data, interest, model_with
 
-from loraicn.bridge.ndn import NdnServers
+from loraicn.bridge.sockets.ndn import NdnServers
 
 
 class Bridge:

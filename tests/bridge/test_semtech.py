@@ -10,9 +10,11 @@ from strangers import with_fcs
 
 import loraicn
 from loraicn import _native
-from loraicn.bridge.counter_clock import CounterClock
-from loraicn.bridge.radio import Modem, Sent
-from loraicn.bridge.semtech import FORWARDERS, TX_ERRORS, SemtechRadio
+from loraicn.bridge.radios.radio import Modem, Sent
+from loraicn.bridge.radios.semtech.counter_clock import CounterClock
+from loraicn.bridge.radios.semtech.datagrams import TX_ERRORS
+from loraicn.bridge.radios.semtech.forwarders import FORWARDERS
+from loraicn.bridge.radios.semtech.server import SemtechRadio
 from support import ROOT
 
 

@@ -12,9 +12,10 @@ import pytest
 from stock_gateway import CHANNEL, EUI, rxpk
 
 import loraicn
-from loraicn.bridge.forwarders import FORWARDERS
-from loraicn.bridge.radio import Modem, Received, Sent
-from loraicn.bridge.semtech import TX_ERRORS, SemtechRadio
+from loraicn.bridge.radios.radio import Modem, Received, Sent
+from loraicn.bridge.radios.semtech.datagrams import TX_ERRORS
+from loraicn.bridge.radios.semtech.forwarders import FORWARDERS
+from loraicn.bridge.radios.semtech.server import SemtechRadio
 
 ODD = [
     None, True, -1, 0, 2**32 - 1, 2**32, 10**400, -(10**400), 1e308, 0.5, math.nan, math.inf,

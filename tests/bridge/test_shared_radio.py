@@ -8,7 +8,7 @@ import strangers
 from desk import COMMON, INI, LEAD
 
 import loraicn
-from loraicn.bridge.model import BridgedModel
+from loraicn.bridge.hardware.model import BridgedModel
 from loraicn.errors import InputError
 from loraicn.model.study import Request
 

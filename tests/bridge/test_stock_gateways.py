@@ -8,9 +8,9 @@ import pytest
 from stock_gateway import CHANNEL, EUI, StockGateway, retuned_conf, sample_conf
 
 from loraicn import InputError
-from loraicn.bridge import setup
-from loraicn.bridge.model import BridgedModel
-from loraicn.bridge.radio import Modem, Received, Sensed, Sent
+from loraicn.bridge.hardware import setup
+from loraicn.bridge.hardware.model import BridgedModel
+from loraicn.bridge.radios.radio import Modem, Received, Sensed, Sent
 from loraicn.model.study import Request
 from support import ROOT
 

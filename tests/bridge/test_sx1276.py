@@ -4,12 +4,12 @@ import types
 import pytest
 
 from loraicn import InputError
-from loraicn.bridge import registers as reg
-from loraicn.bridge.air import Air
-from loraicn.bridge.emulator import Emulator
-from loraicn.bridge.linux import BOARDS, LinuxBus
-from loraicn.bridge.radio import Modem, Received, Sensed, Sent
-from loraicn.bridge.sx1276 import Sx1276
+from loraicn.bridge.radios.radio import Modem, Received, Sensed, Sent
+from loraicn.bridge.radios.sx1276 import registers as reg
+from loraicn.bridge.radios.sx1276.air import Air
+from loraicn.bridge.radios.sx1276.driver import Sx1276
+from loraicn.bridge.radios.sx1276.emulator import Emulator
+from loraicn.bridge.radios.sx1276.linux import BOARDS, LinuxBus
 
 CHANNEL = 869_525_000
 

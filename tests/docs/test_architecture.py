@@ -30,6 +30,17 @@ def test_a_layer_uses_only_those_listed_before_it(root, suffixes, dependency):
                 assert not set(re.findall(dependency, path.read_text())) & set(layers[rank + 1 :])
 
 
+def test_a_part_of_the_bridge_uses_only_those_named_before_it():
+    bridge = ROOT / "scripts/loraicn/bridge"
+    (row,) = re.findall(r"^\| `scripts/loraicn/bridge` .*", PAGE, re.MULTILINE)
+    parts = re.findall(r"`(\w+)/`", row)
+    assert sorted(parts) == sorted(path.parent.name for path in bridge.glob("*/__init__.py"))
+    for path in bridge.rglob("*.py"):
+        part = path.relative_to(bridge).parts[0]
+        later = parts[parts.index(part) + 1 :] if part in parts else parts
+        assert not set(re.findall(r"from loraicn\.bridge\.(\w+)", path.read_text())) & set(later)
+
+
 def test_the_core_knows_no_host_and_does_no_io():
     forbidden = r'#include ("(?!core/)|<(omnetpp|inet|nanobind|[fi]o?stream|cstdio|ctime))'
     sources = [path for path in (ROOT / "src/core").rglob("*") if path.is_file()]

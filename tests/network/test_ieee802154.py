@@ -9,7 +9,7 @@ from itertools import pairwise
 import pytest
 
 import loraicn
-from loraicn.bridge.model import BridgedModel
+from loraicn.bridge.hardware.model import BridgedModel
 from loraicn.model.study import Request
 from loraicn.results.pcap import Pcap
 from support import air_of, cli, frames_of, scalar

@@ -1,1 +1,7 @@
-"""The real-time host: the model against the clock, with a real radio and real NDN clients."""
+"""Runs a model together with things outside it: real radios, outside programs, NDN applications."""
+
+import sys
+
+from loraicn.bridge.former_paths import FormerPaths
+
+sys.meta_path.append(FormerPaths())

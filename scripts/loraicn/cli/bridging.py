@@ -169,11 +169,11 @@ def bridge(
 
     Of a sweep it takes one run: the first, or the first that -r selects.
     """
-    from loraicn.bridge import setup
     from loraicn.bridge.faces import parse_faces
-    from loraicn.bridge.host import RealTimeHost
-    from loraicn.bridge.model import BridgedModel
-    from loraicn.bridge.ndn import NdnServers
+    from loraicn.bridge.hardware import checking, setup
+    from loraicn.bridge.hardware.host import RealTimeHost
+    from loraicn.bridge.hardware.model import BridgedModel
+    from loraicn.bridge.sockets.ndn import NdnServers
 
     ndn = parse_faces(ndn_options)
     station, real = (",".join(each) if each else None for each in (stations, real_stations))
@@ -238,7 +238,7 @@ def bridge(
         )
         if check and radio:
             failed = False
-            for passed, words in setup.check(radio, model.common_channel, model.values["lead"]):
+            for passed, words in checking.check(radio, model.common_channel, model.values["lead"]):
                 click.echo(f"{'ok    ' if passed else 'FAILED'}  {words}")
                 failed |= not passed
             return int(failed)

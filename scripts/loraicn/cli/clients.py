@@ -104,8 +104,8 @@ def run_with_clients(
     from loraicn.bridge.clients.running import listen_locally, run_session
     from loraicn.bridge.clients.session import Console, Session
     from loraicn.bridge.clients.virtual_time import VirtualSession
-    from loraicn.bridge.ndn import NdnServers
     from loraicn.bridge.recording import note_options
+    from loraicn.bridge.sockets.ndn import NdnServers
 
     if ndn and chosen.virtual_time:
         raise click.UsageError("NDN applications follow the clock, so --ndn needs real time")

@@ -7,7 +7,7 @@ from effects.effect import Effect
 from effects.measures import gaps
 from effects.scenarios import CAP, FETCH, lasting
 from loraicn import _native
-from loraicn.bridge.model import BridgedModel
+from loraicn.bridge.hardware.model import BridgedModel
 from loraicn.model.study import Request
 from support import DATA_AIRTIME, SYMBOL
 

@@ -11,7 +11,7 @@ from loraicn.bridge.clients.client import Client
 from loraicn.bridge.clients.model import ClientModel
 from loraicn.bridge.clients.protocol import NEVER, MisbehaviourError
 from loraicn.bridge.clients.session import LONGEST_WAIT, Console, Session
-from loraicn.bridge.ndn import NdnServers
+from loraicn.bridge.sockets.ndn import NdnServers
 
 #: Bytes of events that may wait for a client, beyond the system's own buffer.
 MAX_UNSENT = 65_536

@@ -10,8 +10,8 @@ from pathlib import Path
 
 from loraicn.bridge.clients.protocol import NEVER
 from loraicn.bridge.clients.session import Session
-from loraicn.bridge.listening import listen, parse_address
 from loraicn.bridge.recording import fresh_stem, stopped_by_signals
+from loraicn.bridge.sockets.listening import listen, parse_address
 from loraicn.errors import InputError, writing
 from loraicn.results.pcap import Pcap
 

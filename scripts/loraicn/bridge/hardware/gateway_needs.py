@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import math
 
-from loraicn.bridge.forwarders import Forwarder
-from loraicn.bridge.model import BridgedModel
+from loraicn.bridge.hardware.model import BridgedModel
+from loraicn.bridge.radios.semtech.forwarders import Forwarder
 from loraicn.errors import InputError
 
 

@@ -6,8 +6,8 @@ import warnings
 from collections.abc import Callable, Mapping
 
 from loraicn import _native
-from loraicn.bridge.airtime_record import AirtimeRecord, Emission
-from loraicn.bridge.radio import Event, Modem, Radio, Sent
+from loraicn.bridge.radios.airtime_record import AirtimeRecord, Emission
+from loraicn.bridge.radios.radio import Event, Modem, Radio, Sent
 
 #: In whole dB: a dipole's gain, by which ERP lies below EIRP.
 _DIPOLE_GAIN = 2

@@ -12,7 +12,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from loraicn.bridge.clock import Clock, WallClock
+from loraicn.bridge.radios.clock import Clock, WallClock
 from loraicn.errors import InputError, writing
 
 #: A virtual time beyond this many seconds is too coarse to go on from, or comes from damage.

@@ -7,12 +7,12 @@ import time
 from collections import deque
 
 from loraicn._native import OrderKind, RadioOrder
-from loraicn.bridge.follower import Follower
-from loraicn.bridge.law import LawfulRadio, power_limit
-from loraicn.bridge.model import BridgedModel
-from loraicn.bridge.radio import Event, Radio, Received, Sensed, Sent
-from loraicn.bridge.tally import Tally
-from loraicn.bridge.timebase import Timebase
+from loraicn.bridge.hardware.follower import Follower
+from loraicn.bridge.hardware.model import BridgedModel
+from loraicn.bridge.hardware.tally import Tally
+from loraicn.bridge.hardware.timebase import Timebase
+from loraicn.bridge.radios.law import LawfulRadio, power_limit
+from loraicn.bridge.radios.radio import Event, Radio, Received, Sensed, Sent
 from loraicn.results.pcap import Pcap
 
 #: A receiver is switched on this early, and a frame may start this late, in seconds.

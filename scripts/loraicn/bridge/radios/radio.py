@@ -6,7 +6,7 @@ from collections import Counter
 from typing import NamedTuple, Protocol
 
 from loraicn import _native
-from loraicn.bridge.clock import Clock
+from loraicn.bridge.radios.clock import Clock
 
 
 class Modem(NamedTuple):

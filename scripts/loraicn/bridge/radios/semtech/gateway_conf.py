@@ -7,9 +7,9 @@ import re
 from pathlib import Path
 from typing import Any
 
-from loraicn.bridge.forwarders import FORWARDERS, Forwarder
-from loraicn.bridge.radio import Modem
-from loraicn.bridge.semtech import SAME_CHANNEL
+from loraicn.bridge.radios.radio import Modem
+from loraicn.bridge.radios.semtech.forwarders import FORWARDERS, Forwarder
+from loraicn.bridge.radios.semtech.uplinks import SAME_CHANNEL
 from loraicn.errors import InputError, Location
 
 _STRING_OR_COMMENT = re.compile(r'("(?:\\.|[^"\\])*")|/\*.*?\*/|//[^\n]*', re.DOTALL)

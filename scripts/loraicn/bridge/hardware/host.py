@@ -10,14 +10,14 @@ from pathlib import Path
 from typing import NamedTuple
 
 from loraicn._native import Simulation
-from loraicn.bridge.clock import Clock, WallClock
-from loraicn.bridge.link import Link
-from loraicn.bridge.model import BridgedModel
-from loraicn.bridge.ndn import NdnServers
-from loraicn.bridge.radio import Event, Radio
+from loraicn.bridge.hardware.link import Link
+from loraicn.bridge.hardware.model import BridgedModel
+from loraicn.bridge.hardware.tally import Tally
+from loraicn.bridge.hardware.timebase import CAPTURE, Timebase
+from loraicn.bridge.radios.clock import Clock, WallClock
+from loraicn.bridge.radios.radio import Event, Radio
 from loraicn.bridge.recording import fresh_stem, note_options, stopped_by_signals
-from loraicn.bridge.tally import Tally
-from loraicn.bridge.timebase import CAPTURE, Timebase
+from loraicn.bridge.sockets.ndn import NdnServers
 from loraicn.errors import writing
 from loraicn.results.pcap import Pcap
 from loraicn.results.reader import WARNING

@@ -6,24 +6,23 @@ import contextlib
 import itertools
 import re
 import warnings
-from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from loraicn.bridge import airtime_record, gateway_needs
-from loraicn.bridge.air import Air
-from loraicn.bridge.airtime_record import AirtimeRecord, Epoch, RadioInUseError
-from loraicn.bridge.emulator import Emulator
-from loraicn.bridge.forwarders import FORWARDERS
-from loraicn.bridge.gateway_conf import GatewayConf
-from loraicn.bridge.host import quantile
-from loraicn.bridge.law import LawfulRadio, Plan, power_limit
-from loraicn.bridge.linux import BOARDS, LinuxBus
-from loraicn.bridge.listening import parse_address
-from loraicn.bridge.model import BridgedModel
-from loraicn.bridge.radio import Radio, Sensed
-from loraicn.bridge.semtech import SemtechRadio
-from loraicn.bridge.sx1276 import MIN_POWER, Bus, Sx1276
+from loraicn.bridge.hardware import gateway_needs
+from loraicn.bridge.hardware.model import BridgedModel
+from loraicn.bridge.radios import airtime_record
+from loraicn.bridge.radios.airtime_record import AirtimeRecord, Epoch, RadioInUseError
+from loraicn.bridge.radios.law import LawfulRadio, Plan, power_limit
+from loraicn.bridge.radios.radio import Radio
+from loraicn.bridge.radios.semtech.forwarders import FORWARDERS
+from loraicn.bridge.radios.semtech.gateway_conf import GatewayConf
+from loraicn.bridge.radios.semtech.server import SemtechRadio
+from loraicn.bridge.radios.sx1276.air import Air
+from loraicn.bridge.radios.sx1276.driver import MIN_POWER, Bus, Sx1276
+from loraicn.bridge.radios.sx1276.emulator import Emulator
+from loraicn.bridge.radios.sx1276.linux import BOARDS, LinuxBus
+from loraicn.bridge.sockets.listening import parse_address
 from loraicn.errors import InputError
 
 _Records = dict[str, AirtimeRecord]
@@ -157,32 +156,3 @@ def _open_semtech(
     for each in filter(None, advice):
         warnings.warn(each, stacklevel=1)
     return radio, records, radio.plan
-
-
-def check(radio: Radio, channel: int, lead: float) -> Iterator[tuple[bool, str]]:
-    """Tests the wiring and the host's timing, and transmits nothing."""
-    clock = radio.clock
-    radio = radio.radio if isinstance(radio, LawfulRadio) else radio
-    if isinstance(radio, Sx1276):
-        yield True, "the chip answers with version 0x12 after a reset"
-        yield radio.test_spi(), "255 bytes come back from the FIFO"
-        radio.sense(channel)
-        while not any(isinstance(event, Sensed) for event in radio.poll(clock.now() + 0.05)):
-            pass
-        yield not radio.counts["chipResets"], "DIO0 signals the end of a CAD"
-    else:
-        end = clock.now() + 12
-        while clock.now() < end and not radio.counts["keepAlives"]:
-            radio.poll(end)
-        yield radio.counts["keepAlives"] > 0, "a listed gateway sends keep-alives"
-    delays = []
-    for _ in range(200):
-        due = clock.now() + 0.005
-        while clock.now() < due:
-            radio.poll(due)
-        delays.append(clock.now() - due)
-    late = quantile(delays, 0.99)
-    yield (
-        late < lead / 2,
-        f"99 % of wake-ups are at most {1e3 * late:.2f} ms late, with a lead of {1e3 * lead:g} ms",
-    )

@@ -12,10 +12,10 @@ import math
 import uuid
 from collections import Counter
 
-from loraicn.bridge import registers as reg
-from loraicn.bridge.air import Air, Signal
-from loraicn.bridge.clock import Clock, DriftingClock
-from loraicn.bridge.radio import Modem
+from loraicn.bridge.radios.clock import Clock, DriftingClock
+from loraicn.bridge.radios.radio import Modem
+from loraicn.bridge.radios.sx1276 import registers as reg
+from loraicn.bridge.radios.sx1276.air import Air, Signal
 
 _AFTER_RESET = {
     reg.OP_MODE: 0x09, reg.FRF: 0x6C, reg.FRF + 1: 0x80, reg.PA_CONFIG: 0x4F, reg.TX_BASE: 0x80,

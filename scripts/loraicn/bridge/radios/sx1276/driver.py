@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections import Counter
 from typing import Protocol
 
-from loraicn.bridge import registers as reg
-from loraicn.bridge.clock import Clock
-from loraicn.bridge.radio import Event, Modem, Received, Sensed, Sent
+from loraicn.bridge.radios.clock import Clock
+from loraicn.bridge.radios.radio import Event, Modem, Received, Sensed, Sent
+from loraicn.bridge.radios.sx1276 import registers as reg
 from loraicn.errors import InputError
 
 #: What PA_BOOST gives without the 20 dBm mode, in dBm.

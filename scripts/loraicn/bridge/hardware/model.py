@@ -8,7 +8,7 @@ from dataclasses import replace
 from typing import Any
 
 from loraicn.bridge.faces import Faces
-from loraicn.bridge.radio import Modem
+from loraicn.bridge.radios.radio import Modem
 from loraicn.bridge.stations import Cast, address_of, is_gateway, name_of
 from loraicn.engines.simulation import Simulation
 from loraicn.errors import InputError

@@ -6,9 +6,9 @@ import math
 from collections.abc import Iterable, Mapping
 
 from loraicn._native import Beacon, Superframes
-from loraicn.bridge.model import BridgedModel
-from loraicn.bridge.tally import Tally
-from loraicn.bridge.timebase import CAPTURE, Timebase
+from loraicn.bridge.hardware.model import BridgedModel
+from loraicn.bridge.hardware.tally import Tally
+from loraicn.bridge.hardware.timebase import CAPTURE, Timebase
 from loraicn.errors import InputError
 
 #: After more beacons than this in a row at the wrong time, it is not a gateway that has restarted.

@@ -5,7 +5,7 @@ from __future__ import annotations
 import importlib
 from typing import NamedTuple
 
-from loraicn.bridge.clock import Clock, WallClock
+from loraicn.bridge.radios.clock import Clock, WallClock
 from loraicn.errors import InputError, Location
 
 

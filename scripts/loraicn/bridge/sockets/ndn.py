@@ -11,7 +11,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 
 from loraicn import _native
-from loraicn.bridge.listening import listen
+from loraicn.bridge.sockets.listening import listen
 
 #: NDN's limit, in bytes.
 _MAX_PACKET = 8800

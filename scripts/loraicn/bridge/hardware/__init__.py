@@ -1,0 +1,1 @@
+"""Hardware in the loop: the model against the clock, with some stations on a real radio."""

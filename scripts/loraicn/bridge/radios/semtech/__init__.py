@@ -1,0 +1,1 @@
+"""Stock gateways, through Semtech's packet-forwarder protocol."""

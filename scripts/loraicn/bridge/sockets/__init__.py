@@ -1,0 +1,1 @@
+"""Listening on a socket, and the NDN applications that connect to one."""
