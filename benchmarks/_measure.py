@@ -1,4 +1,4 @@
-"""Runs a command of loraicn, and measures it."""
+"""Runs a command of loraicn or another program, and measures it."""
 
 import csv
 import os
@@ -17,7 +17,11 @@ class Cost(NamedTuple):
 
 
 def measure(*arguments: object) -> Cost:
-    command = [sys.executable, "-m", "loraicn", *map(str, arguments)]
+    return measure_program(sys.executable, "-m", "loraicn", *arguments)
+
+
+def measure_program(*words: object) -> Cost:
+    command = [str(word) for word in words]
     # An installed package has its bytecode.
     environment = os.environ | {"PYTHONDONTWRITEBYTECODE": ""}
     started = time.monotonic()

@@ -55,12 +55,7 @@ def additions(with_inet: bool) -> list[Addition]:
     find_omnetpp()
     found = [Addition(_built("loraicn", ""), paths.NED)]
     if with_inet:
-        found.append(
-            _framework(
-                "INET", "INET_ROOT", "inet/common/INETDefs.h", r"INET_VERSION\s+0x0405", "4.5"
-            )
-        )
-        found.append(_framework("flora", "FLORA_ROOT", "../Version", r"flora-1\.2\.", "1.2"))
+        found += frameworks()
         found.append(
             Addition(
                 _built("loraicn_inet", ", with INET_ROOT and FLORA_ROOT set"),
@@ -68,6 +63,14 @@ def additions(with_inet: bool) -> list[Addition]:
             )
         )
     return found
+
+
+def frameworks() -> list[Addition]:
+    """INET and FLoRa themselves, in the order of loading."""
+    return [
+        _framework("INET", "INET_ROOT", "inet/common/INETDefs.h", r"INET_VERSION\s+0x0405", "4.5"),
+        _framework("flora", "FLORA_ROOT", "../Version", r"flora-1\.2\.", "1.2"),
+    ]
 
 
 def _library(folder: Path, name: str) -> Path | None:
