@@ -160,6 +160,33 @@ def test_a_scatter_knows_which_way_is_better():
     assert len(front("nodes", "success", maximise="nodes")) == 5
 
 
+@pytest.mark.parametrize("axis", ["x", "y"])
+def test_a_wide_interval_takes_an_axis_below_zero_only_if_a_run_is(axis):
+    """Two runs at 1 s and 9 s give 5 s, give or take 51 s."""
+    table = pd.DataFrame(
+        {
+            "config": "General",
+            "nodes": [1, 1, 2, 2],
+            "repetition": [0, 1, 0, 1],
+            "items": 10,
+            "success": [1, 1, 0.8, 0.8],
+            "latency_mean": [1, 9, 2, 3],
+            "duty_cycle_load": 0,
+            "status": "ok",
+        }
+    )
+    table["gain"] = table.latency_mean - 2
+
+    def limits(column):
+        columns = (column, "success") if axis == "x" else ("success", column)
+        return getattr(loraicn.scatter(table, *columns).axes[0], f"get_{axis}lim")()
+
+    low, high = limits("latency_mean")
+    assert low == 0
+    assert high > 55
+    assert limits("gain")[0] < -47
+
+
 def test_items_over_time(site):
     """Four nodes read once a minute, and two of them are out of range."""
     readings = ONE | {"flow": "readings"}

@@ -98,7 +98,7 @@ def scatter(
             best = pareto_front([each.place for each in points], (across.sign, up.sign))
             fronts.append([points[index] for index in best])
             marks |= _draw_front(axes, fronts[-1], across, up)
-            _end_at_whole(axes)
+            _end_where_values_do(axes, across, up)
             canvas.name(axes, title)
             style.tidy(axes)
         notes, key = _notes(list(complete.values()), fronts)
@@ -181,13 +181,17 @@ def _draw_points(axes: Axes, points: Sequence[_Point], ranks: dict[str, int]) ->
     return marks
 
 
-def _end_at_whole(axes: Axes) -> None:
-    """A confidence interval may reach beyond 0 or 100 %, but a share does not."""
-    for name, axis in (("xlim", axes.xaxis), ("ylim", axes.yaxis)):
-        if axis.get_label_text().endswith("(%)"):
-            low, high = axis.get_view_interval()
+def _end_where_values_do(axes: Axes, across: _Axis, up: _Axis) -> None:
+    """A confidence interval may reach below 0 or beyond 100 %, where no run can lie."""
+    for name, axis, shown in (("xlim", axes.xaxis, across), ("ylim", axes.yaxis, up)):
+        low, high = axis.get_view_interval()
+        if shown.heading.endswith("(%)"):
             room = 0.05 * (min(high, 100) - max(low, 0))
             axes.set(**{name: (max(low, -room), min(high, 100 + room))})
+        elif low < 0 <= shown.values.min():
+            # A dot at 0 needs room, or the frame would cut it in half.
+            room = 0.05 * high if shown.values.min() == 0 else 0
+            axes.set(**{name: (max(low, -room), high)})
 
 
 def _draw_front(axes: Axes, front: Sequence[_Point], across: _Axis, up: _Axis) -> dict[str, Any]:
