@@ -4,6 +4,7 @@ import functools
 import random
 from dataclasses import dataclass, field
 
+import extras
 import hops
 import real_world
 
@@ -20,6 +21,7 @@ PACKETS = {
     "control": ("data", "interest"),
     "peer": ("interest data", "interest data"),
 }
+FURTHER_STEPS = (*real_world.STEPS, *hops.STEPS, *extras.STEPS)
 
 
 @dataclass
@@ -77,7 +79,7 @@ class Mixer(random.Random):
             self.load,
             self.faults,
             self.profile,
-            *(functools.partial(step, self) for step in (*real_world.STEPS, *hops.STEPS)),
+            *(functools.partial(step, self) for step in FURTHER_STEPS),
         ):
             step(self.mix)
 

@@ -8,6 +8,7 @@ import tempfile
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
+from extras import OWN_NED
 from invariants import HEADER, Outcome, judge
 from mixes import mix_of
 
@@ -21,8 +22,8 @@ PATIENCE = 120
 
 
 def share_ned():
-    """Mixes use our NED files alone, so a worker can resolve them once for all."""
-    Study.library = Library([paths.NED])
+    """All mixes use the same NED files, so a worker can resolve them once for all."""
+    Study.library = Library([paths.NED, OWN_NED])
     find = assignments.deep_assignments
     found = functools.cache(lambda ancestry, name: tuple(find(list(ancestry), name)))
     assignments.deep_assignments = lambda ancestry, name: iter(found(tuple(ancestry), name))
