@@ -1,4 +1,4 @@
-"""The README's commands work as they stand, and no page links to a missing file."""
+"""The README's commands work as they stand, and no page links to a missing file or section."""
 
 import re
 import shlex
@@ -41,11 +41,22 @@ def test_make_run(tmp_path):
     assert {path.name for path in tmp_path.glob("results/*.png")} == {"success.png", "latency.png"}
 
 
+def anchors_of(page):
+    headings = re.findall(r"^#+ (.*)", page.read_text(), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", each).lower().replace(" ", "-") for each in headings}
+
+
 @pytest.mark.parametrize("page", PAGES, ids=lambda path: str(path.relative_to(ROOT)))
 def test_links(page):
     prose = re.sub(r"```.*?```", "", page.read_text(), flags=re.DOTALL)
     targets = re.findall(r"\]\((?!https?:)([^)#]+)", prose)
     assert [each for each in targets if not (page.parent / each).exists()] == []
+    sections = re.findall(r"\]\((?!https?:)([^)#]*\.md|)#([^)]+)", prose)
+    assert [
+        (file, anchor)
+        for file, anchor in sections
+        if anchor not in anchors_of(page.parent / file if file else page)
+    ] == []
 
 
 def test_the_first_steps_that_need_a_window_a_cluster_or_a_clock_are_valid(monkeypatch):
