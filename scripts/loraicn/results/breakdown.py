@@ -109,7 +109,7 @@ def _flows(run: StoredRun) -> list[Row]:
 def _nodes(run: StoredRun) -> list[Row]:
     recorded = _Recorded(run.read())
     rows = recorded.table("node")
-    inside: dict[str, Scalars] = {station: {} for station in rows}
+    inside: dict[str, dict[str, list[float]]] = {station: {} for station in rows}
     for module, name, value in (*recorded.own, *recorded.places):
         station = module.partition(".")[2]
         while station and station not in inside:

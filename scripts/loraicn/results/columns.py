@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -10,7 +10,7 @@ from loraicn.errors import InputError, suggest
 from loraicn.results.ownership import own_scalars
 from loraicn.results.reader import ScalarFile, read_scalar_file
 
-Scalars = dict[str, list[float]]  #: By name, the values of all modules.
+Scalars = Mapping[str, list[float]]  #: By name, the values of all modules.
 
 
 class Column(NamedTuple):
@@ -38,9 +38,11 @@ def _mean(values: Sequence[float]) -> float:
 
 def _over(combine: Callable[[Sequence[float]], float], *names: str) -> Callable[[Scalars], float]:
     def compute(scalars: Scalars) -> float:
-        values = [
-            value for name in names for value in scalars.get(name, []) if not math.isnan(value)
-        ]
+        values = []
+        for name in names:
+            for value in scalars.get(name, ()):
+                if value == value:  # The quickest way to leave out NaN.
+                    values.append(value)
         return combine(values) if values else math.nan
 
     return compute
@@ -205,7 +207,7 @@ def values_of(file: ScalarFile) -> Scalars | None:
     """None, if the run could not be scheduled."""
     if is_unschedulable(file):
         return None
-    values: Scalars = {}
+    values: dict[str, list[float]] = {}
     for _, name, value in own_scalars(file):
         values.setdefault(name, []).append(value)
     return values

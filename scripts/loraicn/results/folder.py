@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import glob
 import os
 import re
 from collections.abc import Iterator
@@ -54,6 +55,8 @@ class Folder:
             raise InputError("there is no such folder of results", Location(str(path)))
         self.path = path
         self.manifest = Manifest.read(path)
+        # As text, since making and sorting thousands of paths takes longer than reading them.
+        self._scalar_files = set(glob.glob("*.sca", root_dir=path, include_hidden=True))  # noqa: PTH207
         #: Those that the manifest has a file name for, and any that OMNeT++'s own tools put here.
         self.runs = [
             StoredRun(
@@ -84,21 +87,16 @@ class Folder:
 
     def unclaimed_files(self) -> list[Path]:
         """Results of `loraicn run` that the manifest does not know, as when they were copied in."""
-        claimed = {run.path for run in self.runs}
-        files = self.path.glob("*.sca") if self.manifest.sweeps else ()
-        return sorted(
-            path for path in files if OWN_FILE.fullmatch(path.name) and path not in claimed
-        )
+        claimed = {run.path.name for run in self.runs}
+        names = self._scalar_files - claimed if self.manifest.sweeps else ()
+        return [self.path / name for name in sorted(names) if OWN_FILE.fullmatch(name)]
 
     def _foreign_runs(self) -> list[StoredRun]:
         has_manifest = bool(self.manifest.sweeps)
-        here = sorted(self.path.glob("*.sca"))
-        found = [
-            run
-            for path in here
-            if not (has_manifest and OWN_FILE.fullmatch(path.name))
-            for run in _runs_in(path)
+        here = [
+            name for name in self._scalar_files if not (has_manifest and OWN_FILE.fullmatch(name))
         ]
+        found = [run for name in sorted(here) for run in _runs_in(self.path / name)]
         if not has_manifest:
             found += self._runs_below(only_subdivided=bool(here))
         # A file that opp_scavetool has merged may lie beside those that it was made from.

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 import warnings
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 
 import pandas as pd
@@ -22,6 +22,7 @@ from loraicn.results.columns import (
     values_of,
 )
 from loraicn.results.folder import Folder, StoredRun
+from loraicn.results.forms import FigureReader
 from loraicn.results.intervals import CONFIDENCE, interval
 from loraicn.results.manifest import MANIFEST
 from loraicn.results.variables import is_figure, other_columns, typed, variables_of
@@ -37,7 +38,8 @@ def export(folder: str | Path, per: str | None = None) -> pd.DataFrame:
     if per is not None and per not in BREAKDOWNS:
         raise InputError(f"there is no table per {per}; there are {', '.join(BREAKDOWNS)}")
     stored = Folder(Path(folder))
-    ended = ended_runs(stored)
+    states = [(run, run.state) for run in stored.runs]
+    ended = [(run, state) for run, state in states if state != "missing"]
     if unclaimed := stored.unclaimed_files():
         warnings.warn(
             f"{len(unclaimed)} file(s) such as {unclaimed[0]} are left out, since no run in"
@@ -45,12 +47,9 @@ def export(folder: str | Path, per: str | None = None) -> pd.DataFrame:
             stacklevel=2,
         )
     own = BREAKDOWNS[per].columns if per else (*MAIN_COLUMNS, "status", *FURTHER_COLUMNS)
-    variables = list(
-        dict.fromkeys(
-            column_of_variable(name, own) for run in stored.runs for name in run.variables
-        )
-    )
-    rows = _rows_per(ended, BREAKDOWNS[per]) if per else map(_row, ended)
+    names = dict.fromkeys(name for run in stored.runs for name in run.variables)
+    variables = list(dict.fromkeys(column_of_variable(name, own) for name in names))
+    rows = _rows_per(ended, BREAKDOWNS[per]) if per else _rows(ended)
     table = pd.DataFrame(rows, columns=[*KEYS, *variables, *own])
     for name in variables:
         table[name] = typed(table[name], table["config"])
@@ -160,13 +159,13 @@ def _keys(run: StoredRun, columns: Sequence[str] = ()) -> Row:
     return row | {column_of_variable(name, columns): value for name, value in run.variables.items()}
 
 
-def _rows_per(runs: list[StoredRun], breakdown: Breakdown) -> list[Row]:
+def _rows_per(runs: list[tuple[StoredRun, str]], breakdown: Breakdown) -> list[Row]:
     """Runs that lack the table are left out with a warning, unless all of them do."""
     rows: list[Row] = []
     lacking: list[NotRecordedError] = []
     with_results = 0
-    for run in runs:
-        if run.state == "failed" or is_unschedulable(file := run.read()):
+    for run, state in runs:
+        if state == "failed" or is_unschedulable(file := run.read()):
             continue
         with_results += 1
         keys = _keys(run, breakdown.columns)
@@ -185,9 +184,12 @@ def _rows_per(runs: list[StoredRun], breakdown: Breakdown) -> list[Row]:
     return rows
 
 
-def _row(run: StoredRun) -> Row:
-    row = _keys(run)
-    if run.state == "failed":
-        return row | {"status": "failed"}
-    figures = figures_from(values_of(run.read()))
-    return row | {"status": "ok" if figures else "unschedulable"} | figures
+def _rows(runs: list[tuple[StoredRun, str]]) -> Iterator[Row]:
+    reader = FigureReader()
+    for run, state in runs:
+        row = _keys(run)
+        if state == "failed":
+            yield row | {"status": "failed"}
+            continue
+        figures = figures_from(values_of(run.part)) if run.part else reader.figures_of(run.path)
+        yield {**figures, **row, "status": "ok" if figures else "unschedulable"}

@@ -12,6 +12,8 @@ from loraicn.errors import InputError, Location
 
 MANIFEST = "campaign.json"
 FORMAT = 1
+_STEM = re.compile(r"[^/\0]{1,200}")
+_REPETITION = re.compile(r"[0-9]{1,9}")
 
 
 @dataclass
@@ -56,10 +58,10 @@ def _is_table(value: object) -> bool:
 def _is_run(stem: str | None, variables: dict[str, str] | None) -> bool:
     return stem in ("", None) or bool(
         isinstance(stem, str)
-        and re.fullmatch(r"[^/\0]{1,200}", stem)
+        and _STEM.fullmatch(stem)
         and variables
         and _is_table(variables)
-        and re.fullmatch(r"[0-9]{1,9}", variables.get("repetition", ""))
+        and _REPETITION.fullmatch(variables.get("repetition", ""))
     )
 
 

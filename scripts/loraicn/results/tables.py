@@ -1,8 +1,11 @@
 """Writes a table for other programs."""
 
+from __future__ import annotations
+
 import importlib.util
 import re
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 
@@ -26,14 +29,16 @@ def as_text(value: object) -> object:
 
 
 def to_csv(table: pd.DataFrame) -> str:
-    texts = {
-        name: table[name].map(as_text)
-        for name in table
-        if not pd.api.types.is_numeric_dtype(table[name])
-    }
-    return table.assign(**{str(name): text for name, text in texts.items()}).to_csv(
-        index=False, float_format=DIGITS, lineterminator="\n"
-    )
+    texts = {str(name): _as_written(table[name]) for name in table}
+    return table.assign(**texts).to_csv(index=False, float_format=DIGITS, lineterminator="\n")
+
+
+def _as_written(column: pd.Series[Any]) -> pd.Series[Any]:
+    if column.dtype == "float64":
+        # pandas would give the same text, in five times the time.
+        texts = [DIGITS % each if each == each else "" for each in column.tolist()]
+        return pd.Series(texts, column.index, dtype=object)
+    return column if pd.api.types.is_numeric_dtype(column) else column.map(as_text)
 
 
 def save(table: pd.DataFrame, path: Path) -> None:

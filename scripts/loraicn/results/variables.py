@@ -23,8 +23,8 @@ def typed(written: pd.Series[Any], configs: pd.Series[Any] | None = None) -> pd.
     They become numbers unless that would change a label in quotes, such as "1.10", or merge two
     values of one configuration.
     """
-    texts = written.map(unquote, na_action="ignore")
     spellings = {each: unquote(each) for each in written.dropna().unique()}
+    texts = written.map(spellings.__getitem__, na_action="ignore")
     if all(map(_INTEGER.fullmatch, spellings.values())):
         return pd.to_numeric(texts).astype("Int64" if texts.isna().any() else "int64")
     if not all(map(_DECIMAL.fullmatch, spellings.values())):
