@@ -48,6 +48,7 @@ void DsmeMac::start() {
     else
         formation_ = isCoordinator() ? makeGatewayFormation(host(), *this)
                                      : makeNodeFormation(host(), *this);
+    if (!isInTree() && !pan().formsItself()) ignorePower();
     formation_->start();
     started_ = true;
     updatePlan();

@@ -72,6 +72,7 @@ public:
     }
     const LinkNeeds& needs() const { return needs_; }
     const Transceiver& radio() const { return *radio_; }
+    void ignorePower() { radio_->ignorePower(); }
     Time airtime(std::size_t frameSize, DataRate rate = {}) const {
         return radio_->airtime(frameSize, rate);
     }

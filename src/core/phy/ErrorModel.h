@@ -62,6 +62,7 @@ public:
     void readMedium(const Parameters& medium) override;
     Verdict judge(const IncomingFrame& frame, const Interferers& interferers, Rng& rng) override;
     double depth() const override;
+    bool losesByChance() const { return frameLoss_ > 0; }
 
 protected:
     virtual bool survivesNoise(const IncomingFrame& frame, Rng& /*rng*/) {

@@ -2,6 +2,8 @@
 #include "core/phy/Medium.h"
 
 #include <algorithm>
+#include <bit>
+#include <numbers>
 
 #include "core/kernel/PolicyModule.h"
 #include "core/kernel/Registry.h"
@@ -18,6 +20,18 @@ namespace {
                          path.receiver.path(), " that is not a number, or an infinite gain"));
 }
 
+RadioPath pathOf(const Transmission& transmission, const Radio& receiver) {
+    const Radio& sender = *transmission.sender;
+    return {sender, receiver, sender.position().distanceTo(receiver.position()),
+            transmission.window.channel};
+}
+
+// The fading is drawn from a stream that the two keys fix. So CAD, reception and interference all
+// see the same value, and nothing is drawn for a radio that never asks.
+Rng streamOf(const Transmission& transmission, const Radio& receiver) {
+    return Rng(transmission.shadowingKey ^ receiver.shadowingKey());
+}
+
 void addWaiter(Zone& zone, const Zone::Waiter& waiter) {
     const auto numberOf = [](const Zone::Waiter& each) { return each.radio->number(); };
     zone.waiters.insert(std::ranges::upper_bound(zone.waiters, numberOf(waiter), {}, numberOf),
@@ -31,6 +45,8 @@ void Medium::connect() {
     if (auto* chosen = optionalPolicy<ErrorModel>("errorModelModule")) errorModel_ = chosen;
     propagation_->readMedium(parameters());
     errorModel_->readMedium(parameters());
+    knowsGains_ = !hasLinkTable_ && propagation_->isPlain();
+    hasSharpThreshold_ = errorModel_ == &defaultErrorModel_ && !defaultErrorModel_.losesByChance();
 }
 
 Medium::Network& Medium::networkOf(const Radio& radio) {
@@ -39,20 +55,20 @@ Medium::Network& Medium::networkOf(const Radio& radio) {
         if (network.owner == nullptr) network.owner = radio.network();
         if (radio.network() == nullptr || radio.network() == network.owner) return network;
     }
-    return alike.emplace_back(Network{radio.network()});
+    return alike.emplace_back(Network{radio.filter().network, radio.network()});
 }
 
 void Medium::enrol(Radio& radio) {
     radio.number_ = radios_.size();
     radios_.push_back(&radio);
-    byRadio_.push_back(nullptr);
+    seats_.push_back({.standsStill = !radio.moves() && !radio.isOutside()});
 }
 
 void Medium::attach(Radio& radio) {
     Network& network = networkOf(radio);
     network.radios.push_back(&radio);
     network.byAddress[radio.filter().address] = &radio;
-    byRadio_[radio.number()] = &network;
+    seats_[radio.number()].network = &network;
 }
 
 void Medium::attach(Radio& radio, Monitor& monitor, Rng& stream) {
@@ -79,6 +95,7 @@ void Medium::checkBand() const {
 }
 
 void Medium::start() {
+    if (knowsGains_) gains_ = LinkGains(radios_.size());
     checkBand();
     if (hasLinkTable_) {
         zones_ = Zones(radios_, linkTable());
@@ -167,17 +184,31 @@ double Medium::linkGain(const RadioPath& path, Time time) const {
     return path.sender.antennaGain() + path.receiver.antennaGain() - link->loss;
 }
 
-// The fading is drawn from a stream that the two keys fix. So CAD, reception and interference all
-// see the same value, and nothing is drawn for a radio that never asks.
+double Medium::workOutGainAt(const Radio& receiver, const Transmission& transmission) const {
+    return linkGain(pathOf(transmission, receiver), transmission.window.time.start);
+}
+
 double Medium::powerAt(const Radio& receiver, const Transmission& transmission) const {
-    const Radio& sender = *transmission.sender;
-    const RadioPath path{sender, receiver, sender.position().distanceTo(receiver.position()),
-                         transmission.window.channel};
-    Rng stream(transmission.shadowingKey ^ receiver.shadowingKey());
-    const double power = transmission.power + linkGain(path, transmission.window.time.start) +
-                         propagation_->fading(path, shadowing_, stream);
+    const double mean = transmission.power + gainAt(receiver, transmission);
+    Rng stream = streamOf(transmission, receiver);
+    if (knowsGains_) return shadowing_ == 0 ? mean : mean + stream.normal(0, shadowing_);
+    const RadioPath path = pathOf(transmission, receiver);
+    const double power = mean + propagation_->fading(path, shadowing_, stream);
     if (!(power < Parameters::kInfinity)) refuse(*propagation_, "fading", path);
     return power;
+}
+
+// Rng::normal() lies within sqrt(-2 ln u) deviations, where u is one minus its first draw. The
+// exponent of u gives a bound on that without a logarithm.
+bool Medium::surelyReaches(double level, const Radio& receiver,
+                           const Transmission& transmission) const {
+    if (!knowsGains_) return false;
+    constexpr double kRounding = 1e-6;
+    const double excess = transmission.power + gainAt(receiver, transmission) - level - kRounding;
+    const double u = 1.0 - streamOf(transmission, receiver).unit();
+    const int halvings = 1023 - static_cast<int>(std::bit_cast<std::uint64_t>(u) >> 52);
+    return excess > 0 &&
+           excess * excess > shadowing_ * shadowing_ * 2 * std::numbers::ln2 * halvings;
 }
 
 // A frame matters as far as it may, with the best antennas and four deviations of luck, disturb the
@@ -185,10 +216,6 @@ double Medium::powerAt(const Radio& receiver, const Transmission& transmission) 
 // use.
 void Medium::widenZonesFor(const Transmission& transmission) {
     const Modulation& modulation = transmission.modulation;
-    if (transmission.power <= strongest_ &&
-        modulation.spreadingFactor <= slowest_.spreadingFactor &&
-        modulation.bandwidth >= slowest_.bandwidth)
-        return;
     strongest_ = std::max(strongest_, std::ceil(transmission.power));
     slowest_.spreadingFactor = std::max(slowest_.spreadingFactor, modulation.spreadingFactor);
     slowest_.bandwidth = std::min(slowest_.bandwidth, modulation.bandwidth);
@@ -214,15 +241,31 @@ void Medium::widenZonesFor(const Transmission& transmission) {
                 for (Zone* zone : zones_.of(*waiter.radio).around) addWaiter(*zone, waiter);
 }
 
+void Medium::forgetOldFrames(Time time) {
+    while (!recent_.empty() && recent_.front().window.time.end + memory_ < time) {
+        for (Zone* zone : zones_.of(*recent_.front().sender).around)
+            zone->recent.erase(zone->recent.begin());
+        recent_.front().frame.reset();
+        spare_.splice(spare_.begin(), recent_, recent_.begin());
+    }
+}
+
 void Medium::begin(Transmission transmission, Time replyWindow) {
     memory_ = std::max(memory_, transmission.window.time.length());
     const Time start = now();
-    for (; !recent_.empty() && recent_.front().window.time.end + memory_ < start;
-         recent_.pop_front())
-        for (Zone* zone : zones_.of(*recent_.front().sender).around) zone->recent.pop_front();
-    if (!hasLinkTable_) widenZonesFor(transmission);
+    forgetOldFrames(start);
+    if (!hasLinkTable_) {
+        if (transmission.power > strongest_ ||
+            transmission.modulation.spreadingFactor > slowest_.spreadingFactor ||
+            transmission.modulation.bandwidth < slowest_.bandwidth)
+            widenZonesFor(transmission);
+        if (std::exchange(lastChannel_, transmission.window.channel) != transmission.window.channel)
+            propagation_->noteChannel(lastChannel_);
+    }
 
-    Transmission& begun = recent_.emplace_back(std::move(transmission));
+    if (spare_.empty()) spare_.emplace_back();
+    recent_.splice(recent_.end(), spare_, spare_.begin());
+    Transmission& begun = recent_.back() = std::move(transmission);
     Radio* sender = radios_[begun.sender->number()];
     const Time end = begun.window.time.end;
     for (Zone* zone : zones_.of(*sender).around) {

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <cstdint>
-#include <deque>
 #include <list>
 #include <map>
 #include <unordered_map>
@@ -10,6 +9,7 @@
 
 #include "core/kernel/Component.h"
 #include "core/phy/ErrorModel.h"
+#include "core/phy/LinkGains.h"
 #include "core/phy/LinkShadowing.h"
 #include "core/phy/Propagation.h"
 #include "core/phy/Zones.h"
@@ -70,7 +70,7 @@ public:
     double meanPowerAt(const Radio& radio, Window window) const;
 
     /// The frames on the air, and those that have just ended, oldest first.
-    const std::deque<Transmission>& recent() const { return recent_; }
+    const std::list<Transmission>& recent() const { return recent_; }
 
     void connect() override;
     void start() override;
@@ -80,6 +80,7 @@ public:
 private:
     /// The radios that take each other's frames. Networks far apart may have the same id.
     struct Network {
+        std::uint16_t id = 0;
         const Component* owner = nullptr;
         std::vector<Radio*> radios = {};
         std::unordered_map<Address, Radio*> byAddress = {};
@@ -96,6 +97,12 @@ private:
         const Transmission* rival = nullptr;  ///< One that it collided with.
     };
 
+    /// What the medium keeps of each radio, close together because every reception looks at it.
+    struct Seat {
+        const Network* network = nullptr;  ///< Null for an unfiltered one.
+        bool standsStill = false;
+    };
+
     class InterferersAt;
 
     // Set-up and powers, in Medium.cc.
@@ -106,10 +113,29 @@ private:
     void widenZonesFor(const Transmission& transmission);
     double pathGain(const RadioPath& path) const;
     double linkGain(const RadioPath& path, Time time) const;
+    double gainAt(const Radio& receiver, const Transmission& transmission) const {
+        const Radio& sender = *transmission.sender;
+        const auto workOut = [&] { return workOutGainAt(receiver, transmission); };
+        const Seat& from = seats_[sender.number()];
+        const Seat& to = seats_[receiver.number()];
+        // The many links between networks are seldom used twice, and would push the others out.
+        return knowsGains_ && from.standsStill && to.standsStill && from.network == to.network
+                   ? gains_.between(sender.number(), receiver.number(), workOut)
+                   : workOut();
+    }
+    double workOutGainAt(const Radio& receiver, const Transmission& transmission) const;
     double powerAt(const Radio& receiver, const Transmission& transmission) const;
+    /// False if only the exact power can tell.
+    bool surelyReaches(double level, const Radio& receiver, const Transmission& transmission) const;
+    bool reaches(double level, const Radio& receiver, const Transmission& transmission) const {
+        return surelyReaches(level, receiver, transmission) ||
+               powerAt(receiver, transmission) >= level;
+    }
+    void forgetOldFrames(Time time);
 
     // The fate of a frame, in MediumDelivery.cc.
     void deliverByFilter(Transmission& ended);
+    const Network* networkFor(std::uint16_t id, const Radio& sender);
     void deliverToAll(Transmission& ended, const Network& network);
     void deliverToGateways(Transmission& ended, const Network& network);
     bool passesFilter(const Transmission& ended, const Radio& radio) const;
@@ -123,9 +149,12 @@ private:
     void show(Transmission& transmission, const Unfiltered& receiver);
     bool caughtEarly(const Transmission& transmission, const Radio& receiver) const;
     Time spareTime(const Modulation& modulation) const;
-    void findInterferers(const Transmission& wanted, const Zone& zone);
+    void findInterferers(const Transmission& wanted, const Zone& zone) {
+        if (std::exchange(zoneOfInterferers_, &zone) != &zone) listInterferers(wanted, zone);
+    }
+    void listInterferers(const Transmission& wanted, const Zone& zone);
     const Transmission* lockedOnto(const Transmission& wanted, const Radio& receiver) const;
-    bool findsNoDemodulator(const Transmission& wanted, const Radio& receiver) const;
+    bool findsNoDemodulator(const Transmission& wanted, const Radio& receiver);
 
     const double shadowing_ = parameters().real("shadowing", 0, 100);
     const int lockSymbols_ = parameters().integer("lockSymbols");
@@ -137,13 +166,19 @@ private:
     Thresholds defaultErrorModel_;
     Propagation* propagation_ = &defaultPropagation_;
     ErrorModel* errorModel_ = &defaultErrorModel_;
+    bool knowsGains_ = false;  ///< The propagation is plain, and no table of links takes its place.
+    /// A frame that reaches the sensitivity and meets no other is received, without a draw.
+    bool hasSharpThreshold_ = false;
+    mutable LinkGains gains_;
+    Hertz lastChannel_ = kNoChannel;
 
     std::map<std::uint16_t, std::list<Network>> networks_;
-    std::vector<Radio*> radios_;           ///< By their numbers.
-    std::vector<const Network*> byRadio_;  ///< Null for an unfiltered one.
+    std::vector<Radio*> radios_;  ///< By their numbers.
+    std::vector<Seat> seats_;     ///< Likewise.
     std::vector<Unfiltered> unfiltered_;
     bool hasOverhearers_ = false;
-    std::deque<Transmission> recent_;
+    std::list<Transmission> recent_;
+    std::list<Transmission> spare_;          ///< Forgotten ones, whose memory the next frames take.
     Time memory_ = std::chrono::seconds{1};  ///< How long an ended frame can still matter.
 
     Zones zones_;
@@ -154,6 +189,8 @@ private:
     /// Of the frame that is being delivered, as the radios of one zone meet them.
     std::vector<const Transmission*> interferers_;
     const Zone* zoneOfInterferers_ = nullptr;
+    int onAirAtItsStart_ = 0;      ///< Earlier frames on any channel.
+    std::vector<Time> busyUntil_;  ///< For findsNoDemodulator(), which so need not allocate.
 };
 
 }  // namespace loraicn

@@ -20,6 +20,12 @@ double sharedBand(const Transmission& one, const Transmission& other) {
     return sharedBand(one.window.channel, one.modulation.bandwidth, other);
 }
 
+/// As sharedBand() > 0, without a division.
+bool shareABand(const Transmission& one, const Transmission& other) {
+    return std::abs(one.window.channel - other.window.channel) <
+           (one.modulation.bandwidth + other.modulation.bandwidth) / 2;
+}
+
 /// A LoRa receiver follows a carrier that is up to a quarter of the bandwidth off.
 bool looksAlike(const Transmission& frame, Hertz channel, const Modulation& tuned) {
     return 4 * std::abs(frame.window.channel - channel) <= tuned.bandwidth &&
@@ -53,7 +59,7 @@ private:
 };
 
 void Medium::end(const Radio& sender, bool whole) {
-    const std::deque<Transmission*>& recent = zones_.of(sender).recent;
+    const std::vector<Transmission*>& recent = zones_.of(sender).recent;
     Transmission& ended =
         **std::find_if(recent.rbegin(), recent.rend(),
                        [&](const Transmission* each) { return each->sender == &sender; });
@@ -101,10 +107,9 @@ void Medium::deliverByFilter(Transmission& ended) {
                 deliver(ended, *waiter.radio);
         return;
     }
-    const auto foreign = networks_.find(recipient.network);
-    if (foreign == networks_.end()) return;
-    const Network& network =
-        recipient.network == sender.filter().network ? networkOf(sender) : foreign->second.front();
+    const Network* addressed = networkFor(recipient.network, sender);
+    if (addressed == nullptr) return;
+    const Network& network = *addressed;
     if (recipient.address == kBroadcast) return deliverToAll(ended, network);
     if (recipient.anyGateway) return deliverToGateways(ended, network);
     if (const auto found = network.byAddress.find(recipient.address);
@@ -112,6 +117,17 @@ void Medium::deliverByFilter(Transmission& ended) {
         deliver(ended, *found->second);
     else
         sender.frameWasted(*ended.frame, Loss::NotListening);
+}
+
+// Of several networks with that id, the sender means its own.
+const Medium::Network* Medium::networkFor(std::uint16_t id, const Radio& sender) {
+    const bool isOwn = id == sender.filter().network;
+    if (const Network* own = seats_[sender.number()].network;
+        isOwn && own != nullptr && own->id == id)
+        return own;
+    const auto found = networks_.find(id);
+    if (found == networks_.end()) return nullptr;
+    return isOwn ? &networkOf(sender) : &found->second.front();
 }
 
 // Radios beyond the zone hear of a broadcast only if an item's loss may have to be booked there.
@@ -122,7 +138,8 @@ void Medium::deliverToAll(Transmission& ended, const Network& network) {
         ended.frame->visitItems(kBroadcast,
                                 [&](const Item& item) { staysNear &= !item.tracked(); });
     for (Radio* radio : staysNear ? near : network.radios)
-        if (radio != ended.sender && byRadio_[radio->number()] == &network) deliver(ended, *radio);
+        if (radio != ended.sender && seats_[radio->number()].network == &network)
+            deliver(ended, *radio);
 }
 
 // The frame is lost only if no gateway has it, and then where it came closest to arriving.
@@ -131,7 +148,7 @@ void Medium::deliverToGateways(Transmission& ended, const Network& network) {
     Outcome best;
     bool hasArrived = false;
     for (Radio* gateway : zones_.of(*ended.sender).gateways) {
-        if (byRadio_[gateway->number()] != &network) continue;
+        if (seats_[gateway->number()].network != &network) continue;
         Outcome outcome = outcomeAt(ended, *gateway);
         if (!outcome.loss) {
             hasArrived = true;
@@ -156,9 +173,15 @@ Medium::Outcome Medium::outcomeAt(const Transmission& transmission, const Radio&
     if (!(receiver.activity().caught(
               window.channel, window.time,
               FrameRate::of(transmission.modulation, receiver.modulation())) ||
-          caughtEarly(transmission, receiver)) ||
-        findsNoDemodulator(transmission, receiver))
+          caughtEarly(transmission, receiver)))
         return {Loss::NotListening};
+    findInterferers(transmission, zones_.of(receiver));
+    if (onAirAtItsStart_ >= receiver.demodulators() && findsNoDemodulator(transmission, receiver))
+        return {Loss::NotListening};
+    if (interferers_.empty() && hasSharpThreshold_ && receiver.ignoresPower() &&
+        surelyReaches(receiver.sensitivityAt(transmission.modulation), receiver, transmission) &&
+        !host().logging())
+        return {{}, std::numeric_limits<double>::quiet_NaN()};
     return judge(transmission, receiver, rng());
 }
 
@@ -240,14 +263,19 @@ Time Medium::spareTime(const Modulation& modulation) const {
 }
 
 // The frames that overlap more of the wanted one than the start of its preamble.
-void Medium::findInterferers(const Transmission& wanted, const Zone& zone) {
-    if (std::exchange(zoneOfInterferers_, &zone) == &zone) return;
+void Medium::listInterferers(const Transmission& wanted, const Zone& zone) {
     interferers_.clear();
-    for (const Transmission* other : zone.recent)
-        if (other != &wanted && other->window.time.overlaps(wanted.window.time) &&
-            (other->window.channel == wanted.window.channel || sharedBand(wanted, *other) > 0) &&
-            other->window.time.end > wanted.window.time.start + spareTime(wanted.modulation))
+    onAirAtItsStart_ = 0;
+    const Interval time = wanted.window.time;
+    bool isEarlier = true;
+    for (const Transmission* other : zone.recent) {
+        isEarlier = isEarlier && other != &wanted;
+        if (other == &wanted || other->window.time.end <= time.start) continue;
+        onAirAtItsStart_ += isEarlier ? 1 : 0;
+        if (other->window.time.overlaps(time) && shareABand(wanted, *other) &&
+            other->window.time.end > time.start + spareTime(wanted.modulation))
             interferers_.push_back(other);
+    }
 }
 
 // The frame that had the demodulator when the wanted one began, if any. Until the end of a preamble
@@ -280,18 +308,16 @@ const Transmission* Medium::lockedOnto(const Transmission& wanted, const Radio& 
 }
 
 // A concentrator gives its demodulators to audible frames in the order of their starts.
-bool Medium::findsNoDemodulator(const Transmission& wanted, const Radio& receiver) const {
+bool Medium::findsNoDemodulator(const Transmission& wanted, const Radio& receiver) {
     if (receiver.activity().at(now()).channel != kAnyChannel) return false;
-    const std::deque<Transmission*>& recent = zones_.of(receiver).recent;
-    if (std::ssize(recent) <= receiver.demodulators()) return false;
-    std::vector<Time> busyUntil;
-    for (const Transmission* other : recent) {
-        std::erase_if(busyUntil, [&](Time end) { return end <= other->window.time.start; });
-        const bool allBusy = std::ssize(busyUntil) == receiver.demodulators();
+    busyUntil_.clear();
+    for (const Transmission* other : zones_.of(receiver).recent) {
+        std::erase_if(busyUntil_, [&](Time end) { return end <= other->window.time.start; });
+        const bool allBusy = std::ssize(busyUntil_) == receiver.demodulators();
         if (other == &wanted) return allBusy;
         if (!allBusy && other->sender != &receiver && !other->modulation.inverted &&
-            powerAt(receiver, *other) >= receiver.sensitivityAt(other->modulation))
-            busyUntil.push_back(other->window.time.end);
+            reaches(receiver.sensitivityAt(other->modulation), receiver, *other))
+            busyUntil_.push_back(other->window.time.end);
     }
     return false;
 }
@@ -302,7 +328,7 @@ bool Medium::audible(const Radio& radio, Window window) const {
     return std::ranges::any_of(zones_.of(radio).recent, [&](const Transmission* other) {
         return other->window.time.overlaps(window.time) &&
                looksAlike(*other, window.channel, tuned) &&
-               powerAt(radio, *other) >= radio.sensitivityAt(tuned) + radio.cadMargin();
+               reaches(radio.sensitivityAt(tuned) + radio.cadMargin(), radio, *other);
     });
 }
 

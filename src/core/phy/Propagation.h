@@ -47,6 +47,14 @@ public:
 
     /// False for a model that is known to ignore Radio::antennaHeight().
     virtual bool heedsHeights() const { return true; }
+
+    /// True promises that the mean loss depends only on the two radios and their distance, is the
+    /// same both ways, and that fading() is not overridden. The medium then remembers the loss of
+    /// each link, and leaves out a draw whose outcome cannot matter.
+    virtual bool isPlain() const { return false; }
+
+    /// A frame begins on another channel than the one before it.
+    virtual void noteChannel(Hertz /*channel*/) {}
 };
 
 /// Log-distance loss from the medium's parameters. A medium uses it if no model is chosen.
@@ -58,6 +66,8 @@ public:
         return loss_.distanceAt(loss);
     }
     bool heedsHeights() const override { return false; }
+    /// False for a user's subclass, which may have changed the loss or the fading.
+    bool isPlain() const override;
 
 private:
     PathLoss loss_{};

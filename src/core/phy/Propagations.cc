@@ -18,6 +18,10 @@ void LogDistance::readMedium(const Parameters& medium) {
 using LogDistancePropagation = PolicyModule<LogDistance>;
 LORAICN_COMPONENT(LogDistancePropagation);
 
+bool LogDistance::isPlain() const {
+    return typeid(*this) == typeid(LogDistance) || typeid(*this) == typeid(LogDistancePropagation);
+}
+
 /// Hata's formulas for Okumura's measurements (IEEE Trans. Vehicular Technology 29(3), 1980).
 class HataPropagation : public Component, public Propagation {
 public:
@@ -30,9 +34,13 @@ public:
                 "10 m, so the path loss is extrapolated");
     }
 
+    bool isPlain() const override { return true; }
+
+    void noteChannel(Hertz channel) override {
+        sawOtherBand_ |= std::abs((static_cast<double>(channel) / 1e6 / megahertz_) - 1) > 0.1;
+    }
+
     double meanLoss(const RadioPath& path) override {
-        const double channel = static_cast<double>(path.channel) / 1e6;
-        sawOtherBand_ |= path.channel != kAnyChannel && std::abs(channel / megahertz_ - 1) > 0.1;
         // Far below the kilometre at which the measurements begin, the formulas would promise less
         // loss than in a vacuum.
         return std::max(lossOn(path).at(path.distance), freeSpace_.at(path.distance));

@@ -124,6 +124,10 @@ public:
     void noteGateway() { atGateway_ = true; }
     bool isAtGateway() const { return atGateway_; }
 
+    /// Its MAC does not read the power of a Reception, so that may be NaN unless it is traced.
+    void ignorePower() { ignoresPower_ = !isOutside(); }
+    bool ignoresPower() const { return ignoresPower_; }
+
     /// Its MAC keeps the duty cycle, so a run shorter than an hour is not scaled up to one.
     void noteEnforcement() { enforced_ = true; }
 
@@ -191,6 +195,7 @@ private:
         *parameters().parsed("region", [](const std::string& name) { return &regionNamed(name); });
     const Time dwellTime_ = parameters().period("dwellTime");
     const int demodulators_ = parameters().integer("demodulators", 1, 64);
+    bool ignoresPower_ = false;
     bool enforced_ = false;
     bool atGateway_ = false;
     bool cutShort_ = false;

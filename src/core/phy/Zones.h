@@ -19,11 +19,11 @@ struct Zone {
         Window window;
     };
 
-    std::vector<Zone*> around;         ///< The zones within reach, itself included.
-    std::vector<Radio*> radios;        ///< Of all those, in module order.
-    std::vector<Radio*> gateways;      ///< Likewise.
-    std::deque<Transmission*> recent;  ///< Sent in any of those, oldest first.
-    std::vector<Waiter> waiters;       ///< In module order.
+    std::vector<Zone*> around;          ///< The zones within reach, itself included.
+    std::vector<Radio*> radios;         ///< Of all those, in module order.
+    std::vector<Radio*> gateways;       ///< Likewise.
+    std::vector<Transmission*> recent;  ///< Sent in any of those, oldest first.
+    std::vector<Waiter> waiters;        ///< In module order.
 };
 
 /// Divides a medium's radios so that none has to look at a frame from far away.
