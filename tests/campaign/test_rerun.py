@@ -230,3 +230,18 @@ def test_the_log_of_a_folder_is_that_of_its_files(write_ini, tmp_path):
     expected = cli("log", *study, "-r1").stdout
     inis[1].unlink()
     assert "delivered" in expected and cli("log", tmp_path / "out", "-r1").stdout == expected
+
+
+def test_messages_cite_the_users_lines_and_not_their_copies(write_ini, tmp_path):
+    (tmp_path / "more.ini").write_text("# A comment.\n\n*.node[99].address = 4\n")
+    ini, folder = (
+        write_ini("include more.ini", "*.numItems = 5", "*.numItems = 6"),
+        tmp_path / "out",
+    )
+    with pytest.warns(UserWarning) as first:
+        loraicn.run(ini, output=folder)
+    with pytest.warns(UserWarning) as again:
+        loraicn.rerun(folder)
+    said = [str(each.message) for each in again]
+    assert said[0].startswith(f"{tmp_path / 'more.ini'}:3: ") and f" at {ini}:3;" in said[1]
+    assert said == [str(each.message) for each in first]

@@ -187,3 +187,15 @@ def test_a_node_dies_with_its_battery(simulate):
     life = 1e-3 * 3600 * 3.3 / 0.038
     assert scalar(table, "batteryEmptyAt:min").iloc[0] == pytest.approx(life, rel=0.03)
     assert table.delivered[0] == pytest.approx(life / 10, abs=2)
+
+
+def test_a_name_in_a_table_is_not_taken_for_a_variable(simulate, tmp_path, engine):
+    (tmp_path / "places.csv").write_text("name,x,y\n${a} b,10,0\n")
+    table = simulate(
+        "*.numNodes = 1",
+        "*.numItems = 3",
+        '*.placement.typename = "CsvPlacement"',
+        '**.positions = readFile("places.csv")',
+        engine=engine,
+    )
+    assert loraicn.export(table.attrs["folder"], per="node")["name"].tolist() == ["${a} b"]

@@ -20,7 +20,7 @@ from loraicn.campaign.identity import READS_A_FILE, digest, prefix_of
 from loraicn.campaign.store import Store
 from loraicn.errors import InputError, Location, suggest, writing
 from loraicn.model import plugins
-from loraicn.model.bundle import Bundle
+from loraicn.model.bundle import Bundle, origins_of
 from loraicn.model.literals import quote
 from loraicn.model.study import Request, Study
 from loraicn.model.tables import Tables
@@ -59,6 +59,7 @@ def keep_inputs(study: Study, settings: str, store: Store, warn: Callable[[str],
         "study": dataclasses.asdict(dataclasses.replace(bundle, libraries=plugins.Libraries())),
         "documents": documents,
         "libraries": list(libraries),
+        "origins": origins_of(study),
     }
     content = io.BytesIO()
     with zipfile.ZipFile(content, "w") as archive:
@@ -125,6 +126,22 @@ def unpack_inputs(folder: Path, config: str, into: Path) -> Request:
         raise InputError(
             "it is damaged; running the study into the folder again replaces it", where
         ) from None
+
+
+def with_origins(message: str, folder: Path, config: str, into: Path) -> str:
+    """A message about unpacked inputs, with the user's files and lines in place of their copies."""
+    copy = re.compile(rf"{re.escape(str(into))}/(.+?\.(?:ini|ned))(:\d+)?")
+    if not copy.search(message):
+        return message
+    path = archive_of(folder, config)
+    with zipfile.ZipFile(path) as archive:
+        origins = json.loads(archive.read(_INDEX)).get("origins", {})
+
+    def origin(found: re.Match[str]) -> str:
+        name, line = found[1], found[2] or ""
+        return str(origins.get(name + line) or f"{origins.get(name, path / name)}{line}")
+
+    return copy.sub(origin, message)
 
 
 def _unpacked(index: dict[str, Any], archive: zipfile.ZipFile, into: Path) -> Request:

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from loraicn.campaign.comparing import TOLERANCE, compare
-from loraicn.campaign.recipe import configs_of, unpack_inputs
+from loraicn.campaign.recipe import configs_of, unpack_inputs, with_origins
 from loraicn.campaign.runner import Campaign, Observer
 from loraicn.campaign.store import Store
 from loraicn.errors import InputError, Location
@@ -41,6 +41,40 @@ class Agreement:
             yield f"{self.reused:,} run(s) were in the output already, and did not run now"
 
 
+class _Copies(Observer):
+    """The place of the unpacked inputs. Warnings and errors cite the user's files, not these."""
+
+    def __init__(self, folder: Path, configs: list[str], observer: Observer) -> None:
+        self._folder = folder
+        self._configs = configs
+        self._observer = observer
+        self._scratch = tempfile.TemporaryDirectory(prefix="loraicn-")
+        self.path = Path(self._scratch.name).resolve()
+
+    def __enter__(self) -> _Copies:
+        return self
+
+    def __exit__(self, _kind: object, error: BaseException | None, _traceback: object) -> None:
+        self._scratch.cleanup()
+        if isinstance(error, InputError):
+            where = error.where and Location(self.cited(str(error.where)))
+            raise type(error)(self.cited(error.cause), where) from None
+
+    def cited(self, message: str) -> str:
+        for number, config in enumerate(self._configs):
+            message = with_origins(message, self._folder, config, self.path / str(number))
+        return message
+
+    def warn(self, message: str) -> None:
+        self._observer.warn(self.cited(message))
+
+    def begin(self, activity: str, total: int) -> None:
+        self._observer.begin(activity, total)
+
+    def advance(self) -> None:
+        self._observer.advance()
+
+
 def repeat(
     folder: Path,
     observer: Observer,
@@ -59,14 +93,14 @@ def repeat(
     if output and output.resolve() == folder.resolve():
         raise InputError("the new results need another folder than the stored ones")
     stored = Folder(folder)
-    with tempfile.TemporaryDirectory(prefix="loraicn-") as scratch:
+    with _Copies(folder, names, observer) as copies:
         # A fault in the last configuration must not wait for the runs of the first.
         campaigns = [
             Campaign(
-                unpack_inputs(folder, name, Path(scratch, str(number))),
+                unpack_inputs(folder, name, copies.path / str(number)),
                 engine or stored.manifest.sweeps[name].versions.get("engine", "embedded"),
-                output or Path(scratch, "results"),
-                observer,
+                output or copies.path / "results",
+                copies,
             )
             for number, name in enumerate(names)
         ]
@@ -80,7 +114,7 @@ def repeat(
                 agreement.reused = campaign.run(",".join(map(str, numbers)), workers).reused
                 repeated = Folder(campaign.folder.path)
                 agreement.changes = _changes(stored, repeated, agreement.config)
-                _judge(agreement, whole, repeated, tolerance, observer)
+                _judge(agreement, whole, repeated, tolerance, copies)
             yield agreement
 
 
@@ -125,7 +159,7 @@ def _judge(
     runs: list[StoredRun],
     repeated: Folder,
     tolerance: float,
-    observer: Observer,
+    observer: _Copies,
 ) -> None:
     stems = repeated.manifest.sweeps[agreement.config].stems
     observer.begin("comparing", len(runs))
@@ -133,7 +167,7 @@ def _judge(
         twin = run._replace(path=repeated.path / f"{stems[run.number]}.sca")
         if twin.state != "done":
             cause = Store(repeated.path).failure(twin.path.stem) or "it left no results"
-            agreement.differences[run.number] = f"it failed this time: {cause}"
+            agreement.differences[run.number] = f"it failed this time: {observer.cited(cause)}"
         else:
             numbers, differing, first = compare(run, twin, tolerance)
             agreement.numbers += numbers

@@ -6,16 +6,21 @@ OMNeT++ read what an editor saved in another encoding.
 
 from __future__ import annotations
 
+import functools
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
 from loraicn import paths
+from loraicn.errors import Location
 from loraicn.model.ini import GENERAL, Entry
 from loraicn.model.literals import quote, unquote
 from loraicn.model.plugins import Libraries
 from loraicn.model.study import Request, Study
 from loraicn.model.tables import Tables
+
+_INI = "study.ini"
 
 
 @dataclass(frozen=True)
@@ -32,24 +37,13 @@ class Bundle:
 
     @classmethod
     def of(cls, study: Study) -> Bundle:
-        roots = [each for each in study.ned_roots if each not in (paths.NED, paths.NED_INET)]
-
-        def moved(path: Path) -> str:
-            for number, root in enumerate(roots):
-                if path.is_relative_to(root):
-                    return str(f"ned{number}" / path.relative_to(root))
-            return ""
-
-        lines = []
-        for name, section in study.ini.sections.items():
-            lines.append(f"[{name}]" if name == GENERAL else f"[Config {name}]")
-            lines += [_line(each) for each in section.entries if each.key != "ned-path"]
+        moved = functools.partial(_moved, study)
         return cls(
             study.request.config,
-            "\n".join(lines) + "\n",
+            "".join(f"{line}\n" for line, _ in _lines_of(study)),
             tuple(_line(each) for each in study.overrides if each.key != "ned-path"),
             tuple((moved(path), text) for path, text in study.own_ned.items() if moved(path)),
-            tuple(map(moved, roots)),
+            tuple(map(moved, _roots_of(study))),
             moved(study.ini.path.resolve().parent),
             paths.NED_INET in study.ned_roots,
             study.request.tables,
@@ -57,7 +51,7 @@ class Bundle:
         )
 
     def unpack(self, folder: Path) -> Request:
-        ini = str(Path(self.folder, "study.ini"))
+        ini = str(Path(self.folder, _INI))
         for name, text in (*self.ned, (ini, self.ini)):
             (folder / name).parent.mkdir(parents=True, exist_ok=True)
             (folder / name).write_text(text, encoding="utf-8")
@@ -67,6 +61,34 @@ class Bundle:
         return Request(
             folder / ini, self.config, overrides, tables=self.tables, libraries=self.libraries
         )
+
+
+def origins_of(study: Study) -> dict[str, str]:
+    """For each file of the study's bundle, and each line of its ini file, where that comes from."""
+    ini = Path(_moved(study, study.ini.path.resolve().parent), _INI)
+    lines = enumerate(_lines_of(study), start=1)
+    return {
+        str(ini): str(study.ini.path),
+        **{f"{ini}:{number}": str(where) for number, (_, where) in lines},
+        **{name: str(path) for path in study.own_ned if (name := _moved(study, path))},
+    }
+
+
+def _roots_of(study: Study) -> list[Path]:
+    return [each for each in study.ned_roots if each not in (paths.NED, paths.NED_INET)]
+
+
+def _moved(study: Study, path: Path) -> str:
+    for number, root in enumerate(_roots_of(study)):
+        if path.is_relative_to(root):
+            return str(f"ned{number}" / path.relative_to(root))
+    return ""
+
+
+def _lines_of(study: Study) -> Iterator[tuple[str, Location]]:
+    for name, section in study.ini.sections.items():
+        yield f"[{name}]" if name == GENERAL else f"[Config {name}]", section.where
+        yield from ((_line(each), each.where) for each in section.entries if each.key != "ned-path")
 
 
 def is_clean(study: Study) -> bool:

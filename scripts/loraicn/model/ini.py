@@ -164,7 +164,8 @@ class IniFile:
         # To these parameters, an empty text means that there is no table.
         if not text and entry.key.endswith((".stations", ".links")):
             raise InputError(f"{path.name} is empty", entry.where)
-        return quote(text).replace("${", "$ {")
+        # Written as an escape sequence, the table's own text is not taken for a variable.
+        return quote(text).replace("${", "\\x24{")
 
 
 def parse_entry(line: str, where: Location, section: str) -> Entry:
