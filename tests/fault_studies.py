@@ -1,9 +1,7 @@
-"""What the tests of tests/faults share."""
-
-import math
+"""Lines of small studies, which tests/faults and tests/flows share."""
 
 from loraicn.engines.simulation import Simulation
-from support import SYMBOL, network_of
+from support import network_of
 
 INTERNET = "network = loraicn.networks.Internet"
 CAMPUS = "network = loraicn.networks.Campus"
@@ -20,11 +18,6 @@ def traffic(pattern, nodes=1, items=20, interval="600s"):
         f"*.numItems = {items}",
         f"*.interval = {interval}",
     ]
-
-
-def airtime(size):
-    """Semtech's formula (AN1200.13) for SF7 at 125 kHz, with coding rate 4/5 and a CRC."""
-    return (8 + 4.25 + 8 + 5 * math.ceil((8 * size + 16) / 28)) * SYMBOL
 
 
 def set_up(ini):

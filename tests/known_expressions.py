@@ -1,4 +1,4 @@
-"""Expressions on which the hosts once differed, with what `opp_run` of OMNeT++ 6.1.0 makes of them.
+"""Expressions that are easy to get wrong, with what `opp_run` of OMNeT++ 6.1.0 makes of them.
 
 tests/model holds the front end to these tables, and tests/omnetpp holds the tables to `opp_run`.
 """

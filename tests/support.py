@@ -1,3 +1,6 @@
+"""What tests in several folders share."""
+
+import math
 import subprocess
 import sys
 from pathlib import Path
@@ -20,6 +23,15 @@ SYMBOL = 1.024e-3
 SLOT = 480 * SYMBOL
 INTEREST_AIRTIME, DATA_AIRTIME, ACK_AIRTIME = 0.071936, 0.082176, 0.030976
 BEACON_AIRTIME = 0.077056  #: Of 34 bytes, as openDSME sends it.
+DATA_SIZE = 39  #: Of the frame for /001/seq=0 with 4 bytes of content.
+
+
+def airtime(size=DATA_SIZE, factor=7, hertz=125e3, coding=5, preamble=8):
+    """From the SX1276's data sheet, with an explicit header and a CRC."""
+    symbol = 2**factor / hertz
+    bits = 4 * (factor - 2 if symbol > 0.016 else factor)
+    blocks = math.ceil((8 * size - 4 * factor + 44) / bits)
+    return (preamble + 4.25 + 8 + blocks * coding) * symbol
 
 
 def cli(*arguments, **options):
@@ -37,6 +49,11 @@ def scalar(table, name, module=""):
     chosen = scalars[(scalars.name == name) & scalars.module.str.contains(module, regex=False)]
     assert len(chosen), f"no scalar {name} in {module}"
     return chosen.set_index("module").value
+
+
+def per(table, what):
+    """The rows by node, flow or item of a table's runs."""
+    return loraicn.export(table.attrs["folder"], per=what)
 
 
 class Frame(NamedTuple):

@@ -41,6 +41,12 @@ def test_a_part_of_the_bridge_uses_only_those_named_before_it():
         assert not set(re.findall(r"from loraicn\.bridge\.(\w+)", path.read_text())) & set(later)
 
 
+def test_every_folder_of_tests_is_described():
+    rows = re.findall(r"^\| (`.*?`) \|", PAGE.partition("## Tests")[2], re.MULTILINE)
+    present = {path.parent.name for path in (ROOT / "tests").glob("*/*[tT]est*") if path.is_file()}
+    assert set(re.findall(r"\w+", " ".join(rows))) == present - {"__pycache__"}
+
+
 def test_the_core_knows_no_host_and_does_no_io():
     forbidden = r'#include ("(?!core/)|<(omnetpp|inet|nanobind|[fi]o?stream|cstdio|ctime))'
     sources = [path for path in (ROOT / "src/core").rglob("*") if path.is_file()]

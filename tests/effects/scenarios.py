@@ -1,7 +1,5 @@
 """The networks that effects start from, and the figures that their results are made of."""
 
-import math
-
 from support import SLOT
 
 #: One node creates one item, after exactly 10 s, and the air is steady.
@@ -39,7 +37,6 @@ SUPERFRAME = 16 * SLOT
 BEACON_INTERVAL = 16 * SUPERFRAME
 FIRST_GTS = 9 * SLOT
 HOP = 0.04  #: There and back on one wire.
-DATA_SIZE = 39  #: Of the frame for /001/seq=0 with 4 bytes of content.
 BROADCAST = 0xFFFF
 
 
@@ -50,11 +47,3 @@ def lasting(seconds):
 
 def idle(seconds):
     return f"{lasting(seconds)}; *.interval = 1d"
-
-
-def airtime(size=DATA_SIZE, factor=7, hertz=125e3, coding=5, preamble=8):
-    """From the SX1276's data sheet, with an explicit header and a CRC."""
-    symbol = 2**factor / hertz
-    bits = 4 * (factor - 2 if symbol > 0.016 else factor)
-    blocks = math.ceil((8 * size - 4 * factor + 44) / bits)
-    return (preamble + 4.25 + 8 + blocks * coding) * symbol

@@ -4,8 +4,8 @@ import itertools
 
 import pytest
 
-from fault_studies import CAMPUS, DYNAMIC, INTERNET, airtime, traffic
-from support import ACK_AIRTIME, SLOT, air_of, frames_of, scalar
+from fault_studies import CAMPUS, DYNAMIC, INTERNET, traffic
+from support import ACK_AIRTIME, SLOT, air_of, airtime, frames_of, scalar
 
 CAP = ['**.interestVia = "cap"', '**.dataVia = "cap"']
 TWO_PLACES = [

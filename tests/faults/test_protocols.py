@@ -2,8 +2,8 @@
 
 import pytest
 
-from fault_studies import ALOHA, CAMPUS, INTERNET, LORAWAN, UPDATE, airtime, traffic
-from support import frames_of, scalar
+from fault_studies import ALOHA, CAMPUS, INTERNET, LORAWAN, UPDATE, traffic
+from support import airtime, frames_of, scalar
 
 ED25519 = '**.scheme = "Ed25519"'
 SIGNATURE, SIGNING, VERIFYING = 64, 0.017, 0.040

@@ -6,7 +6,7 @@ import pytest
 
 import loraicn
 from fault_studies import INTERNET, set_up, traffic
-from support import SLOT, frames_of
+from support import SLOT, frames_of, per
 
 STEADY = "**.shadowing = 0dB"
 PATTERNS = ["pull", "push", "indication", "fetch", "multicast", "notification", "control"]
@@ -22,10 +22,6 @@ def flows(*patterns, nodes=1, items=20, interval="600s"):
         *(f'**.flow[{index}].traffic = "{each}"' for index, each in enumerate(patterns)),
         STEADY,
     ]
-
-
-def per(table, what):
-    return loraicn.export(table.attrs["folder"], per=what)
 
 
 def period(frame):

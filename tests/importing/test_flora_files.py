@@ -2,11 +2,7 @@ import numpy as np
 import pytest
 
 import loraicn
-from support import air_of
-
-
-def nodes_of(table):
-    return loraicn.export(table.attrs["folder"], per="node")
+from support import air_of, per
 
 
 def test_stations_keep_their_places_and_rates(imported, results, verdicts):
@@ -14,7 +10,7 @@ def test_stations_keep_their_places_and_rates(imported, results, verdicts):
     table = results(study)
     (warning,) = table.attrs["warnings"]
     assert len(table) == 2 and "beyond the 129 m" in warning
-    nodes = nodes_of(table).groupby("x")[["items", "success"]].mean()
+    nodes = per(table, "node").groupby("x")[["items", "success"]].mean()
     # At 14 dBm FLoRa's path loss lets SF7 reach 129 m, and SF12 reach 545 m.
     assert dict(nodes.success.round(1)) == {700: 1, 1050: 1, 1300: 0}
     # FLoRa leaves at least 171 s between two frames at SF12, and 8 s at SF7.
@@ -35,7 +31,7 @@ def test_a_frame_lasts_as_long_as_floras(imported):
 
 def test_a_sweep_of_nodes_gets_a_table_for_each_size(imported, results):
     table = results(imported("flora", "**.numberOfNodes = ${1..3}", "repeat = 1"))
-    places = nodes_of(table).groupby("numberOfNodes").x.apply(list)
+    places = per(table, "node").groupby("numberOfNodes").x.apply(list)
     assert dict(places) == {1: [1050], 2: [1050, 1300], 3: [1050, 1300, 700]}
 
 
@@ -56,7 +52,7 @@ def test_a_sweep_of_nodes_gets_a_table_for_each_size(imported, results):
 )
 def test_random_places_stay_random(imported, results, lines, reach):
     more = "**.gatewayY = 0", "**.numberOfNodes = 40", "sim-time-limit = 10min"
-    nodes = nodes_of(results(imported("flora", *lines, *more)))
+    nodes = per(results(imported("flora", *lines, *more)), "node")
     assert nodes.x.nunique() == 80
     assert 0.8 * reach < np.hypot(nodes.x - 1000, nodes.y).max() <= reach
 
@@ -89,7 +85,7 @@ def test_pure_aloha_follows_its_formula(imported, results):
     ],
 )
 def test_laws_of_path_loss(imported, results, lines, arrives):
-    nodes = nodes_of(results(imported("flora", *lines, "repeat = 1")))
+    nodes = per(results(imported("flora", *lines, "repeat = 1")), "node")
     assert (nodes[nodes.x == 1300].success.item() > 0.9) == arrives
 
 

@@ -40,14 +40,12 @@ network Net {
         pair[6]: Pair { distance = index < 3 ? 0.1s : 0.3s; }
 }
 """
-ENGINES = ["embedded", pytest.param("omnetpp", marks=pytest.mark.omnetpp)]
 
 
 def run(ini, engine="embedded"):
     return loraicn.run(ini, output=ini.parent / engine, jobs=1, engine=engine).iloc[0]
 
 
-@pytest.mark.parametrize("engine", ENGINES)
 def test_delays_add_up_along_the_path(tmp_path, engine):
     ini = write_two_hosts(tmp_path, "", "**.access.delay = 300ms", "*.step = 20ms")
     (tmp_path / "net.ned").write_text(FAMILY)
@@ -56,7 +54,6 @@ def test_delays_add_up_along_the_path(tmp_path, engine):
     assert {"Net.a_r0", "Net.r0_r1", "Net.r1_r2", "Net.b_r2"} <= modules
 
 
-@pytest.mark.parametrize("engine", ENGINES)
 def test_each_element_of_a_vector_has_its_own_channel(tmp_path, engine):
     ini = write_two_hosts(tmp_path, "", "**.interval = 5s")
     (tmp_path / "net.ned").write_text(PAIRS)

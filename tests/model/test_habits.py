@@ -12,7 +12,6 @@ from loraicn.results.reader import read_scalar_file
 from support import cli
 
 PUSH = ('*.traffic = "push"', "*.numNodes = 1", "*.numItems = 40")
-ENGINES = ["embedded", pytest.param("omnetpp", marks=pytest.mark.omnetpp)]
 pytestmark = pytest.mark.filterwarnings("ignore:.*is hidden by")
 
 
@@ -43,7 +42,6 @@ def test_the_hosts_draw_the_same_poisson_numbers_or_say_why_not(write_ini):
         run(write_ini(*PUSH, "**.app.gap = poisson(90) * 1s"), "omnetpp")
 
 
-@pytest.mark.parametrize("engine", ENGINES)
 def test_a_volatile_value_follows_the_time(write_ini, engine):
     ini = write_ini(
         *PUSH[:2],
@@ -56,7 +54,6 @@ def test_a_volatile_value_follows_the_time(write_ini, engine):
     assert run(ini, engine)["items"] == 10 + 4
 
 
-@pytest.mark.parametrize("engine", ENGINES)
 def test_a_histogram_counts_the_values_of_the_vector(write_ini, tmp_path, engine):
     run(
         write_ini(*PUSH, "*.ledger.latency.result-recording-modes = +histogram,+stats,+vector"),
@@ -77,7 +74,6 @@ def test_a_histogram_counts_the_values_of_the_vector(write_ini, tmp_path, engine
         )
 
 
-@pytest.mark.parametrize("engine", ENGINES)
 def test_several_files_and_entries_on_the_command_line(tmp_path, engine):
     first = tmp_path / "a.ini"
     first.write_text("network = loraicn.networks.Star\n*.numNodes = 2\n[Other]\nrepeat = 3\n")

@@ -3,8 +3,7 @@
 import pytest
 
 import loraicn
-from effects.scenarios import airtime
-from support import SLOT, air_of, frames_of, scalar
+from support import SLOT, air_of, airtime, frames_of, scalar
 
 PUSH = ('*.traffic = "push"', "**.shadowing = 0dB")
 #: SF7 reaches 116 m, and SF9 225 m.

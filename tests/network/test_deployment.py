@@ -5,8 +5,7 @@ import math
 import pytest
 
 import loraicn
-from effects.scenarios import airtime
-from support import scalar
+from support import airtime, scalar
 
 CAMPUS = (
     "network = loraicn.networks.Campus",

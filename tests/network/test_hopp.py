@@ -7,7 +7,7 @@ from itertools import pairwise
 import pytest
 
 import loraicn
-from support import frames_of, scalar
+from support import frames_of, per, scalar
 
 HOPP = ("network = loraicn.networks.Tree", '*.traffic = "hopp"', "**.shadowing = 0dB")
 CSMA = '**.linkLayer = "ieee802154"'
@@ -35,10 +35,6 @@ def links(pairs, cuts=None):
     return '**.links = "' + "\\n".join(rows) + '"'
 
 
-def nodes_of(run):
-    return loraicn.export(run.attrs["folder"], per="node")
-
-
 def total(run, name, module=""):
     return scalar(run, name, module).sum()
 
@@ -48,7 +44,7 @@ def test_an_item_takes_three_packets_for_each_hop(simulate, link_layer, engine):
     run = simulate(
         on(link_layer), CHAIN, "*.interval = 1h", "*.numItems = 30", *HOPP, engine=engine
     )
-    nodes = nodes_of(run)
+    nodes = per(run, "node")
     assert list(nodes.hops) == [1, 2, 3]
     assert run.success[0] == 1
     assert run.transmissions[0] == pytest.approx(3 * (nodes.hops * nodes["items"]).sum() / 30)
@@ -86,7 +82,7 @@ def test_fifty_nodes_lose_nothing(simulate, interval):
     run = simulate(
         CSMA, "*.numNodes = 50", *grid, f"*.interval = {interval}s", "*.numItems = 1500", *HOPP
     )
-    assert 4 <= nodes_of(run).hops.max() <= 6
+    assert 4 <= per(run, "node").hops.max() <= 6
     assert run.success[0] == 1
 
 
@@ -99,8 +95,8 @@ def test_a_node_has_one_route_besides_its_own_prefix(simulate, link_layer):
 
 def test_listed_parents_stay_although_all_hear_the_root(simulate):
     lines = (CSMA, links(CLIQUE), "*.numNodes = 3", "*.interval = 10min", "*.numItems = 100", *HOPP)
-    assert list(nodes_of(simulate(CHAIN, *lines)).parent) == [0, 1, 2]
-    assert list(nodes_of(simulate(*lines)).parent) == [0, 0, 0]
+    assert list(per(simulate(CHAIN, *lines), "node").parent) == [0, 1, 2]
+    assert list(per(simulate(*lines), "node").parent) == [0, 0, 0]
 
 
 @pytest.mark.parametrize("link_layer", LINK_LAYERS)
@@ -117,14 +113,14 @@ def test_a_child_whose_link_is_cut_finds_another_parent(simulate, link_layer):
     diamond = links([(0, 1), (0, 2), (1, 3), (2, 3), (2, 4)], {(1, 3): HOUR})
     run = simulate(on(link_layer), '*.parents = "0 0 1 2"', diamond, *STEADY, *HOPP)
     assert run.success[0] == 1
-    assert list(nodes_of(run).parent) == [0, 0, 2, 2]
+    assert list(per(run, "node").parent) == [0, 0, 2, 2]
     assert run.latency_max[0] < (1500 if link_layer == "dsme" else 60)
 
 
 def test_a_subtree_turns_round_when_its_way_out_is_at_the_bottom(simulate):
     ring = links([*LINE, (0, 4), (4, 5), (3, 5)], {(0, 1): (600, None)})
     run = simulate(CSMA, '*.parents = "0 1 2 0 4"', ring, *STEADY, *HOPP)
-    nodes = nodes_of(run)
+    nodes = per(run, "node")
     assert run.success[0] == 1
     assert list(nodes.parent) == [2, 3, 5, 0, 4]
     assert list(nodes.hops) == [5, 4, 3, 1, 2]
@@ -173,7 +169,7 @@ def test_a_store_that_overflows_loses_the_excess_as_a_full_queue(simulate, link_
 @pytest.mark.parametrize("link_layer", LINK_LAYERS)
 def test_a_partition_that_never_heals_lets_the_run_end(simulate, link_layer):
     run = simulate(on(link_layer), CHAIN, links(LINE, {(1, 2): (600, None)}), *STEADY, *HOPP)
-    nodes = nodes_of(run)
+    nodes = per(run, "node")
     assert nodes.success[0] == 1
     assert list(nodes.lost_link_down) == [0, STORE, STORE]
     assert run.under_way[0] == 0
@@ -190,7 +186,7 @@ def test_a_cut_after_the_last_item_is_waited_out(simulate):
 
 def test_a_relay_that_is_off_loses_only_its_own_items(simulate):
     run = simulate(CSMA, CHAIN, links(LINE), '*.node[0].outages = "10min..70min"', *STEADY, *HOPP)
-    nodes = nodes_of(run)
+    nodes = per(run, "node")
     assert list(nodes.lost_total) == list(nodes.lost_link_down) == [30, 0, 0]
     assert list(nodes.hops) == [1, 2, 3]
 
@@ -214,7 +210,7 @@ def test_a_moving_node_is_handed_along(simulate):
         *HOPP,
     )
     assert run.success[0] == 1
-    assert list(nodes_of(run).hops) == [1, 2, 3, 4]
+    assert list(per(run, "node").hops) == [1, 2, 3, 4]
     assert total(run, "parentChanged:count", "node[3]") >= 3
 
 
@@ -241,7 +237,7 @@ def test_a_random_mesh_with_cuts_ends_as_a_tree(simulate, seed):
         '**.arrivals = "periodic"',
         *HOPP,
     )
-    nodes = nodes_of(run)
+    nodes = per(run, "node")
     assert run.success[0] == 1
     parents = dict(enumerate(nodes.parent.astype(int), 1))
     for node in parents:
@@ -331,7 +327,7 @@ def test_several_flows_share_one_tree_and_one_store(simulate, first):
     )
     run = simulate(*lines)
     assert run.success[0] == 1
-    assert list(nodes_of(run).hops) == [1]
+    assert list(per(run, "node").hops) == [1]
     assert (scalar(run, "controlSent:count", "node[0]") > 0).sum() == 1
     flows = 3 if first == "hopp" else 2
     assert simulate('*.node[0].outages = "1800s..1801s"', *lines).lost_link_down[0] == 2 * flows
@@ -359,7 +355,7 @@ def test_subscribers_get_the_readings_of_their_topics(simulate, link_layer):
         *HOPP,
     )
     received = list(scalar(run, "readingReceived:count"))
-    assert received == [30, nodes_of(run)["items"][0]]
+    assert received == [30, per(run, "node")["items"][0]]
     if link_layer != "dsme":
         # Six packets of about 6 ms, which share the channel with the other subscriber's.
         assert 0.03 < total(run, "readingDelay:mean", "node[2]") < 0.06
@@ -378,7 +374,7 @@ def test_a_subscriber_catches_up_with_what_the_proxy_still_has(simulate):
     )
     missed = total(run, "readingsMissed:sum")
     assert math.isclose(missed, 30 - 10, abs_tol=1)
-    assert missed + total(run, "readingReceived:count") == nodes_of(run)["items"][0]
+    assert missed + total(run, "readingReceived:count") == per(run, "node")["items"][0]
 
 
 @pytest.mark.parametrize(

@@ -3,8 +3,7 @@
 import pytest
 
 import loraicn
-from effects.scenarios import airtime
-from support import ROOT, air_of, frames_of, scalar
+from support import ROOT, air_of, airtime, frames_of, scalar
 
 LORAWAN = ('**.linkLayer = "lorawan"', "**.shadowing = 0dB", "*.interval = 10min")
 #: A device at 10 m from one gateway, and 50 m from the other.

@@ -5,7 +5,7 @@ from collections import Counter
 import pytest
 
 import loraicn
-from support import SLOT, air_of, frames_of, scalar
+from support import SLOT, air_of, frames_of, per, scalar
 
 SUPERFRAME = 16 * SLOT
 BEACON_INTERVAL = 16 * SUPERFRAME
@@ -14,10 +14,6 @@ PENDING = ('**.interestVia = "pending"', STEADY)
 PUSH = ('*.traffic = "push"', STEADY)
 #: Every node is asked before the second beacon.
 BURST = ("**.gap = 1s", "**.startTime = 1s", "**.pendingCapacity = 99", *PENDING)
-
-
-def nodes(table):
-    return loraicn.export(table.attrs["folder"], per="node")
 
 
 def refused(ini, words):
@@ -186,7 +182,7 @@ AT_A_TIME = ('**.mutedNodes = "2"', "**.muteTime = 3630s", *MUTING)
 )
 def test_a_muted_node_s_items_stop_and_others_go_on(simulate, engine, lines):
     table = simulate(*lines, *AT_A_TIME, engine=engine)
-    first, muted, third = nodes(table).itertuples()
+    first, muted, third = per(table, "node").itertuples()
     assert (first.success, third.success) == (1, 1)
     assert muted.delivered in (28, 29, 30)
     assert table.lost_refused[0] + table.lost_no_route[0] >= 20
@@ -208,7 +204,7 @@ def test_muting_ends_the_registration(simulate):
 
 def test_a_node_is_muted_for_its_rate(simulate):
     lines = ("**.muteAbove = 20", "**.muteWindow = 10min", "*.node[1].app.gap = 10s")
-    assert list(nodes(simulate(*lines, *MUTING, *PUSH)).delivered) == [22, 20, 22]
+    assert list(per(simulate(*lines, *MUTING, *PUSH), "node").delivered) == [22, 20, 22]
 
 
 @pytest.mark.parametrize(

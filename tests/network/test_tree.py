@@ -3,17 +3,13 @@
 import pytest
 
 import loraicn
-from support import DATA_AIRTIME, SLOT, air_of, frames_of, scalar
+from support import DATA_AIRTIME, SLOT, air_of, frames_of, per, scalar
 
 TREE = ("network = loraicn.networks.Tree", "**.shadowing = 0dB", "*.interval = 10min")
 CHAIN = (*TREE, '*.parents = "0 1 2"', "*.numItems = 90")
 PUSH = '*.traffic = "push"'
 SUPERFRAME = 16 * SLOT
 BEACON_INTERVAL = 16 * SUPERFRAME
-
-
-def per(table, what):
-    return loraicn.export(table.attrs["folder"], per=what)
 
 
 @pytest.mark.parametrize("link_layer", ["dsme", "aloha"])

@@ -3,17 +3,13 @@
 import pytest
 
 import loraicn
-from support import SLOT, frames_of, scalar
+from support import SLOT, frames_of, per, scalar
 
 TREE = ("network = loraicn.networks.Tree", "**.shadowing = 0dB", "*.interval = 20min")
 CHAIN = (*TREE, '*.parents = "0 1 2"', "*.numItems = 60")
 PUSH = '*.traffic = "push"'
 UPDATE = ("**.updates = true", '**.image = "module"', PUSH)
 BEACON_INTERVAL = 256 * SLOT
-
-
-def nodes(table):
-    return loraicn.export(table.attrs["folder"], per="node")
 
 
 @pytest.mark.parametrize("traffic", ["push", "pull", "notification", "control", "fetch"])
@@ -23,7 +19,7 @@ def test_only_the_ends_sign_and_verify(simulate, scheme, traffic):
     assert table.success[0] == 1
     per_item = 2 if traffic in ("notification", "control") else 1
     operations = scalar(table, "cryptoTime:count", "node")
-    assert list(operations) == list(per_item * nodes(table)["items"])
+    assert list(operations) == list(per_item * per(table, "node")["items"])
 
 
 def test_a_relay_verifies_the_certificates_of_its_parent_and_its_children(simulate):
@@ -56,7 +52,7 @@ def test_relays_serve_an_update_from_their_caches(write_ini):
 def test_a_pending_frame_waits_for_a_beacon_at_each_hop(simulate):
     table = simulate('**.interestVia = "pending"', *CHAIN)
     assert table.success[0] == 1
-    latency = list(nodes(table).latency_mean)
+    latency = list(per(table, "node").latency_mean)
     assert latency == sorted(latency)
     assert latency[0] == pytest.approx(BEACON_INTERVAL / 2, abs=25)
     assert latency[2] < 3 * BEACON_INTERVAL
@@ -83,14 +79,14 @@ def test_only_leaves_skip_beacons(simulate):
 @pytest.mark.parametrize("traffic", ["push", "pull"])
 def test_a_relay_mutes_its_child(simulate, traffic):
     table = simulate('**.mutedNodes = "3"', f'*.traffic = "{traffic}"', *CHAIN)
-    assert list(nodes(table).success) == [1, 1, 0]
+    assert list(per(table, "node").success) == [1, 1, 0]
     assert table.lost_refused[0] >= table.lost_total[0] - 1
     assert list(scalar(table, "nodeMuted:count")) == [0, 0, 1, 0]
 
 
 def test_the_child_of_a_muted_relay_finds_another_parent(simulate):
     lines = ('**.mutedNodes = "2"', "**.muteTime = 5min", "**.startTime = 1h", PUSH)
-    table = nodes(simulate(*lines, *CHAIN))
+    table = per(simulate(*lines, *CHAIN), "node")
     assert list(table.success) == [1, 0, 1]
     assert table.parent[2] in (0, 1)
 

@@ -13,7 +13,9 @@ from loraicn.engines.simulation import Simulation
 from loraicn.errors import InputError
 from loraicn.model.module import Module
 from loraicn.model.network import Network
-from loraicn.planning.star import Star, duty_cycle_limit, refuse_relays, sub_band_of
+from loraicn.planning.scope import refuse_relays
+from loraicn.planning.star import Star
+from loraicn.planning.sub_bands import duty_cycle_limit, sub_band_of
 from loraicn.planning.traffic import Frames, frames_of
 
 #: A node is weak if fading alone takes more than this share of its frames in one direction.

@@ -18,6 +18,10 @@ NO_FLOW = "(none)"
 OF_A_FLOW = BREAKDOWNS[FLOW].columns[1:]
 
 
+def is_by_flow(table: pd.DataFrame) -> bool:
+    return table.attrs.get("per") == FLOW
+
+
 def by_flow(runs: pd.DataFrame, stored: Sequence[StoredRun]) -> pd.DataFrame:
     """A row for each run and flow. A column that a flow lacks keeps the value of its run."""
     rows = [

@@ -15,8 +15,8 @@ from client_rig import (
     run_clients,
     transmit,
 )
-from effects.scenarios import airtime
 from loraicn import _native
+from support import airtime
 
 SYMBOL = 1_024_000
 LISTEN = {0: f"listen {FREE}"}

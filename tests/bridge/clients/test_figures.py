@@ -3,8 +3,8 @@
 import pytest
 
 from client_rig import COMMON, QUIET, SECOND, Script, data_frame, run_clients, transmit
-from effects.scenarios import airtime
 from loraicn import _native
+from support import airtime
 
 PUSH = ('*.traffic = "push"', "*.numNodes = 1", "**.shadowing = 0dB", '**.dataVia = "cap"')
 INTERNET = ("network = loraicn.networks.Internet", *PUSH)

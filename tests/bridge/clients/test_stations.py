@@ -3,8 +3,8 @@
 import pytest
 
 from client_rig import COMMON, MS, SECOND, Script, data_frame, run_clients, transmit
-from effects.scenarios import airtime
 from loraicn import _native
+from support import airtime
 
 SLOT = 491_520_000
 SUPERFRAME = 16 * SLOT

@@ -16,7 +16,7 @@ from client_rig import (
     transmit,
     until_closed,
 )
-from effects.scenarios import airtime
+from support import airtime
 
 BUSY = ('*.traffic = "push"', '**.dataVia = "cap"', "*.numNodes = 4", "*.interval = 5s")
 

@@ -16,7 +16,8 @@ from effects.measures import (
     start,
     total,
 )
-from effects.scenarios import ALOHA, AT_ONCE, DATA_SIZE, DEAF, HOP, INTERNET, PULL, PUSH, WIRED
+from effects.scenarios import ALOHA, AT_ONCE, DEAF, HOP, INTERNET, PULL, PUSH, WIRED
+from support import DATA_SIZE
 
 ASKING = f"{PULL}; {ALOHA}"
 UNANSWERED = f"{ASKING}; {DEAF}; **.retransmissions = 3; **.retransmitAfter = 5s"

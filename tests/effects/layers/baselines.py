@@ -14,19 +14,8 @@ from effects.measures import (
     start,
     total,
 )
-from effects.scenarios import (
-    AT_ONCE,
-    BURST,
-    DEAF,
-    FIRST_GTS,
-    PULL,
-    PUSH,
-    SUPERFRAME,
-    airtime,
-    idle,
-    lasting,
-)
-from support import SYMBOL
+from effects.scenarios import AT_ONCE, BURST, DEAF, FIRST_GTS, PULL, PUSH, SUPERFRAME, idle, lasting
+from support import SYMBOL, airtime
 
 LORAWAN = '**.linkLayer = "lorawan"'
 UPLINK = f"{PUSH}; {LORAWAN}"

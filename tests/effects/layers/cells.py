@@ -3,8 +3,8 @@
 from effects.effect import Effect, Refused, near
 from effects.layers.phy import NODE, power
 from effects.measures import count, delivered, duration, megahertz, of_first, of_frames, start
-from effects.scenarios import CAMPUS, CAP, DEAF, FIRST_GTS, PUSH, SUPERFRAME, airtime
-from support import BEACON_AIRTIME
+from effects.scenarios import CAMPUS, CAP, DEAF, FIRST_GTS, PUSH, SUPERFRAME
+from support import BEACON_AIRTIME, airtime
 
 #: A frame arrives at -120 dBm, which is 3, 6 and 9 dB above the sensitivity of SF7, SF8 and SF9.
 FAR = (

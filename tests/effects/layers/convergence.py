@@ -13,8 +13,8 @@ from effects.measures import (
     size,
     total,
 )
-from effects.scenarios import ALOHA, DATA_SIZE, HOP, INTERNET, LATE, PULL, PUSH, SUPERFRAME, idle
-from support import SLOT
+from effects.scenarios import ALOHA, HOP, INTERNET, LATE, PULL, PUSH, SUPERFRAME, idle
+from support import DATA_SIZE, SLOT
 
 #: The node has registered within 30 s, and is asked at 100 s.
 REGISTERED = f"{PULL}; {LATE}; **.registration = true"

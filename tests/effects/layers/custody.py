@@ -3,7 +3,8 @@
 from effects.effect import Effect, near
 from effects.layers.networks import beginning, quota, size_of
 from effects.measures import delivered, latency, of_first, size, total
-from effects.scenarios import DATA_SIZE, HOP, INTERNET, LATE, STAR, lasting
+from effects.scenarios import HOP, INTERNET, LATE, STAR, lasting
+from support import DATA_SIZE
 
 #: The reading is made at 100 s, and is at the gateway within 8 s. The first poll goes at 200 s.
 CUSTODY = f'{INTERNET}; *.traffic = "custody"; **.pollGap = pollInterval; **.pollInterval = 200s'

@@ -17,7 +17,6 @@ from effects.measures import (
 from effects.scenarios import (
     ALOHA,
     AT_ONCE,
-    DATA_SIZE,
     FETCH,
     INTERNET,
     PULL,
@@ -27,7 +26,7 @@ from effects.scenarios import (
     idle,
     lasting,
 )
-from support import SLOT
+from support import DATA_SIZE, SLOT
 
 FLOW, PATTERN, NODE_APP, SERVER = "**.flow[0]", "**.pattern", "*.node[0].app", "*.host"
 ADAPTIVE = '**.accessPolicy.typename = "AdaptiveAccess"'

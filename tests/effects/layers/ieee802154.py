@@ -2,8 +2,8 @@
 
 from effects.effect import Effect, near
 from effects.measures import count, delivered, duration, latency, megahertz, of_first, total
-from effects.scenarios import DATA_SIZE, DEAF, PULL, PUSH, airtime, lasting
-from support import DATA_AIRTIME
+from effects.scenarios import DEAF, PULL, PUSH, lasting
+from support import DATA_AIRTIME, DATA_SIZE, airtime
 
 LAYER = '*.linkLayer = "ieee802154"'
 CSMA = f"{PUSH}; {LAYER}"

@@ -3,7 +3,7 @@
 from effects.effect import Effect
 from effects.layers.baselines import CLASS_B, DOWNLINK, UPLINK
 from effects.measures import duration, latencies, of_first, total
-from effects.scenarios import airtime
+from support import airtime
 
 CLASS_C = f'{DOWNLINK}; **.deviceClass = "C"'
 #: A request is one byte in a frame of 13.

@@ -11,8 +11,8 @@ from effects.measures import (
     size,
     total,
 )
-from effects.scenarios import BROADCAST, BURST, DATA_SIZE, FETCH, PULL, PUSH, STAR, SUPERFRAME, idle
-from support import SLOT
+from effects.scenarios import BROADCAST, BURST, FETCH, PULL, PUSH, STAR, SUPERFRAME, idle
+from support import DATA_SIZE, SLOT
 
 INDICATED = f'{STAR}; *.traffic = "indication"'
 #: The Data has 328 bytes, and a frame has room for 116, or for 111 of a fragment.

@@ -5,8 +5,8 @@ from statistics import fmean, stdev
 
 from effects.effect import Between, Effect, near
 from effects.measures import count, delivered, duration, gaps, of_first
-from effects.scenarios import ALOHA, AT_ONCE, JAMMED, PUSH, airtime, lasting
-from support import DATA_AIRTIME, SYMBOL
+from effects.scenarios import ALOHA, AT_ONCE, JAMMED, PUSH, lasting
+from support import DATA_AIRTIME, SYMBOL, airtime
 
 #: The loss is 100 dB at the node's 2 m, and grows by 20 dB per decade.
 LOSS = f"{AT_ONCE}; **.referenceLoss = 100dB; **.referenceDistance = 2m; **.pathLossExponent = 2"

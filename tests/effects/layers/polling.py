@@ -2,7 +2,8 @@
 
 from effects.effect import Effect, Refused, near
 from effects.measures import delivered, name, of_first, of_frames, size, start
-from effects.scenarios import ALOHA, DATA_SIZE, STAR
+from effects.scenarios import ALOHA, STAR
+from support import DATA_SIZE
 
 #: Readings at 10, 20 and 30 s, and a turn every 5 s from 6 s on.
 POLLED = f'{STAR}; {ALOHA}; *.traffic = "poll"; *.numItems = 3; *.gateway.app.startTime = 1s'

@@ -2,8 +2,8 @@
 
 from effects.effect import Between, Effect, Refused
 from effects.measures import delivered, latency, of_first, of_frames, size, total
-from effects.scenarios import AT_ONCE, BURST, DATA_SIZE, INTERNET, LATE, airtime
-from support import INTEREST_AIRTIME
+from effects.scenarios import AT_ONCE, BURST, INTERNET, LATE
+from support import DATA_SIZE, INTEREST_AIRTIME, airtime
 
 #: Ed25519 has 64 bytes, and takes 17 ms to sign and 40 ms to verify at 19.8 mW.
 SIGNING = f'{AT_ONCE}; **.scheme = "Ed25519"'
