@@ -5,6 +5,7 @@ import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 
+import lark
 import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
@@ -25,7 +26,7 @@ def test_a_result_is_worked_out_once_for_its_inputs(folder):
     assert cached("x", "a", lambda: 1) == 1
     assert cached("x", "a", lambda: 2) == 1
     assert cached("x", "b", lambda: 3) == 3
-    assert [each.name for each in folder.iterdir()] == ["x"]
+    assert len(list(folder.iterdir())) == 1
 
 
 @pytest.mark.parametrize(
@@ -35,15 +36,19 @@ def test_a_result_is_worked_out_once_for_its_inputs(folder):
 )
 def test_a_damaged_file_is_replaced(folder, damage):
     cached("x", "a", lambda: "right")
-    (folder / "x").write_bytes(damage((folder / "x").read_bytes()))
+    (file,) = folder.iterdir()
+    file.write_bytes(damage(file.read_bytes()))
     assert cached("x", "a", lambda: "anew") == "anew"
     assert cached("x", "a", lambda: "once more") == "anew"
 
 
 def test_a_cache_that_cannot_be_written_is_done_without(folder):
-    (folder / "x").mkdir(parents=True)
+    cached("x", "a", lambda: 0)
+    (file,) = folder.iterdir()
+    file.unlink()
+    file.mkdir()
     assert [cached("x", "a", lambda n=n: n) for n in (1, 2)] == [1, 2]
-    (folder / "x").rmdir()
+    file.rmdir()
     folder.rmdir()  # So no draft was left behind.
     folder.touch()
     assert [cached("x", "a", lambda n=n: n) for n in (1, 2)] == [1, 2]
@@ -71,6 +76,14 @@ def test_a_new_parser_does_not_take_what_the_old_one_left(folder, tmp_path, monk
     assert parser.parse_all(texts) == parsed
     monkeypatch.setattr(parser, "_CODE", "another version")
     assert parser.parse_all(texts) == ["anew"]
+
+
+def test_the_tables_of_the_grammar_are_built_once(monkeypatch):
+    grammar._parser.cache_clear()
+    expected = grammar.expression_in("a + 1")
+    grammar._parser.cache_clear()
+    monkeypatch.setattr(lark.Lark, "__init__", None)
+    assert grammar.expression_in("a + 1") == expected
 
 
 PIECES = [

@@ -8,20 +8,24 @@ import contextlib
 import hashlib
 import os
 import pickle
+import zlib
 from collections.abc import Callable
 from pathlib import Path
 from typing import TypeVar, cast
 
 Result = TypeVar("Result")
+#: Two versions of loraicn on one machine do not displace each other's files.
+_INSTALLATION = zlib.crc32(os.fsencode(__file__))
 _SEAL_BYTES = hashlib.sha256().digest_size
 
 
 def cached(name: str, inputs: object, work_out: Callable[[], Result]) -> Result:
     """`inputs` holds all that the result depends on. A name keeps only its latest result."""
     try:
-        path = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "loraicn", name)
+        home = os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache"
     except RuntimeError:  # The user has no home.
         return work_out()
+    path = Path(home, "loraicn", f"{name}-{_INSTALLATION:08x}")
     key = hashlib.sha256(pickle.dumps(inputs)).digest()
     with contextlib.suppress(OSError):
         stored = path.read_bytes()

@@ -1,9 +1,9 @@
 """Applies the grammar of ned.lark to a text, and words its syntax errors."""
 
 import functools
+import io
 import re
 import sys
-import tempfile
 from pathlib import Path
 from typing import cast
 
@@ -14,41 +14,35 @@ from loraicn.model.cache import cached
 from loraicn.model.syntax import Expression, NedFile
 from loraicn.model.tree_builder import TreeBuilder
 
-_BUILDER = TreeBuilder()
 _SMART_QUOTES = "\u201c\u201d\u201e\u2018\u2019\u00ab\u00bb"
 _DASHES = "\u2013\u2014\u2212"
 
 
 @functools.cache
 def _parser() -> lark.Lark:
-    """Building the tables takes longer than most runs, and Lark takes them only from a file."""
+    """Building the tables takes longer than most runs."""
     grammar = Path(__file__).with_name("ned.lark").read_text(encoding="utf-8")
-    with tempfile.TemporaryDirectory(prefix="loraicn-") as folder:
-        file = Path(folder, "tables")
 
-        @functools.cache
-        def parser() -> lark.Lark:
-            starts = ["file", "value"]
-            return lark.Lark(
-                grammar, parser="lalr", start=starts, transformer=_BUILDER, cache=str(file)
-            )
+    def build() -> bytes:
+        built = lark.Lark(
+            grammar, parser="lalr", start=["file", "value"], transformer=TreeBuilder()
+        )
+        built.save(saved := io.BytesIO())
+        return saved.getvalue()
 
-        def tables() -> bytes:
-            parser()
-            return file.read_bytes()
-
-        file.write_bytes(cached("grammar", (grammar, lark.__version__, sys.version), tables))
-        return parser()
+    inputs = grammar, Path(__file__).read_bytes(), lark.__version__, sys.version
+    return lark.Lark.load(io.BytesIO(cached("grammar", inputs, build)))
 
 
 def file_in(text: str, name: str) -> NedFile:
-    _BUILDER.file_name, _BUILDER.text = name, text
+    builder: TreeBuilder = _parser().options.transformer
+    builder.file_name, builder.text = name, text
     try:
         return cast(NedFile, _parser().parse(text, start="file"))
     except lark.UnexpectedInput as error:
         raise InputError(_describe(error), Location(name, max(error.line, 1))) from None
     finally:
-        _BUILDER.file_name = _BUILDER.text = ""
+        builder.file_name = builder.text = ""
 
 
 def expression_in(text: str) -> Expression:
