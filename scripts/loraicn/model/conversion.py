@@ -38,12 +38,12 @@ def to_setting(value: v.Value, declared: Declared) -> Setting:
 def to_value(setting: Setting, declared: Declared) -> v.Value:
     if isinstance(setting, Formula):
         return v.Number(v.Random(setting, declared.type == "int"), declared.unit)
-    return setting if isinstance(setting, str | bool) else v.Number(setting, declared.unit)
+    return setting if isinstance(setting, (str, bool)) else v.Number(setting, declared.unit)
 
 
 def _word(text: str, declared: Declared) -> str:
     try:
-        word = as_bytes(text).decode()
+        word = text if text.isascii() else as_bytes(text).decode()
     except UnicodeDecodeError:
         raise UnsupportedError("a string that is not UTF-8") from None
     if declared.choices and word not in declared.choices:
@@ -55,6 +55,8 @@ def _word(text: str, declared: Declared) -> str:
 
 
 def _whole(number: v.Number, unit: str) -> v.Magnitude:
+    if type(number.magnitude) is int and number.unit == unit:
+        return v.checked(number.magnitude)
     number = v.leniently_whole(number)
     units.steps(number.unit, unit)
     if not number.is_integer:

@@ -32,12 +32,11 @@ class Lines:
     def __init__(self, sweep: Sweep, usage: Usage | None) -> None:
         self.sweep = sweep
         self._usage = usage
-        self._first = {entry.key: entry for entry in reversed(sweep.entries)}
 
     def hider(self, entry: Entry) -> Entry | None:
         """The entry that wins, if this one wins nowhere."""
-        if self._first[entry.key].where != entry.where:
-            return self._first[entry.key]
+        if (first := self.sweep.find(entry.key)) and first.where != entry.where:
+            return first
         if self._usage is None or entry.where in self._usage.applied:
             return None
         return self._usage.hidden_by.get(entry.where)

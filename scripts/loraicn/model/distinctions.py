@@ -1,5 +1,6 @@
 """Which elements of a module vector the patterns of a study can treat unalike."""
 
+import functools
 import re
 from collections.abc import Iterable
 
@@ -7,6 +8,11 @@ from loraicn.model.patterns import pattern
 
 _INDEX = re.compile(r"([^.\[\]]*)\[(\d+|\d*\.\.\d*)\]")
 _ANY_VECTOR = "*"
+
+
+@functools.lru_cache(maxsize=4096)
+def _may_tell_apart(key: str) -> bool:
+    return bool(_INDEX.search(key) or pattern(key).tells_apart)
 
 
 class Distinctions:
@@ -19,7 +25,7 @@ class Distinctions:
         self._unpredictable: set[str] = set()  #: Such as the vector of `node[1*]`.
 
     def add(self, keys: Iterable[str]) -> None:
-        for key in set(keys) - self._seen:
+        for key in filter(_may_tell_apart, set(keys) - self._seen):
             self._seen.add(key)
             for name, index in _INDEX.findall(key):
                 vector = name if name.isidentifier() else _ANY_VECTOR
@@ -34,6 +40,8 @@ class Distinctions:
         vector, bracket, index = name.removesuffix("]").partition("[")
         if not bracket:
             return name
+        if not self._seen:
+            return f"{vector}[*]"
         ranges: list[str] = []
         for each in (vector, _ANY_VECTOR):
             if each in self._unpredictable or (each, index) in self._named:

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import functools
 import math
 import re
+from operator import itemgetter
 
 from loraicn.errors import InputError, UnsupportedError, suggest
 from loraicn.model import units
@@ -55,13 +57,13 @@ class _OfOptions(Scope):
 
 
 def evaluate(expression: Expression, scope: Scope) -> Value:
-    if isinstance(expression, Literal):
-        if expression.flaw:
-            omnetpp_refuses(*expression.flaw)
-        value = expression.value
-        return value if isinstance(value, str | bool) else Number(value, expression.unit)
     if isinstance(expression, Reference):
         return scope.lookup(expression)
+    if isinstance(expression, Literal):
+        value, unit, flaw = expression
+        if flaw:
+            omnetpp_refuses(*flaw)
+        return value if isinstance(value, (str, bool)) else Number(value, unit)
     name, operands = expression
     if name == "?":
         return _choose(*operands, scope=scope)
@@ -85,6 +87,8 @@ def evaluate_number(expression: Expression, scope: Scope) -> Value:
 
 def _evaluate_chance(expression: Expression, scope: Scope) -> tuple[Value, bool]:
     """The value, and whether chance has a part in it."""
+    if isinstance(expression, Literal):
+        return evaluate(expression, scope), False
     draws = scope.draws()
     value = evaluate(expression, scope)
     return value, v.is_random(value) or scope.draws() != draws
@@ -100,6 +104,8 @@ def _counted(value: Value, by_chance: bool) -> Value:
 
 def _arguments(name: str, operands: tuple[Expression, ...], scope: Scope) -> list[Value]:
     found = [_evaluate_chance(operand, scope) for operand in operands]
+    if not any(map(itemgetter(1), found)):
+        return [value for value, _ in found]
     needs_numbers = name in _ON_NUMBERS or (
         name in OPERATORS and any(isinstance(value, Number) for value, _ in found)
     )
@@ -121,8 +127,12 @@ def evaluate_condition(text: str) -> bool:
 
 
 def references(expression: Expression) -> list[Reference]:
+    if isinstance(expression, Literal):
+        return []
     found = [expression] if isinstance(expression, Reference) else []
-    return found + [each for part in parts_of(expression) for each in references(part)]
+    for part in parts_of(expression):
+        found += references(part)
+    return found
 
 
 def needs_scope(expression: Expression) -> bool:
@@ -134,10 +144,15 @@ def needs_scope(expression: Expression) -> bool:
 
 def _note_flaws(expression: Expression) -> None:
     """OMNeT++ also reads the parts that it does not evaluate."""
-    if isinstance(expression, Literal) and expression.flaw:
-        omnetpp_refuses(*expression.flaw)
-    for part in parts_of(expression):
-        _note_flaws(part)
+    for flaw in _flaws_in(expression):
+        omnetpp_refuses(*flaw)
+
+
+@functools.lru_cache(maxsize=1024)
+def _flaws_in(expression: Expression) -> tuple[tuple[str, str], ...]:
+    if isinstance(expression, Literal):
+        return (expression.flaw,) if expression.flaw else ()
+    return tuple(flaw for part in parts_of(expression) for flaw in _flaws_in(part))
 
 
 def _signed_number(expression: Expression) -> Number | None:

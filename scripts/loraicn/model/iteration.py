@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import math
 import re
 from collections.abc import Mapping
@@ -25,9 +26,13 @@ class Iteration:
     where: Location
     unit: str = ""  #: The unit that stands right behind the closing brace.
 
+    @functools.cached_property
+    def reads(self) -> set[str]:
+        """The variables that its values are made from."""
+        return {name for item in self.items for name in variables_in(item)}
+
     def depends_on(self) -> set[str]:
-        names = {name for item in self.items for name in variables_in(item)}
-        return names | {self.follows} if self.follows else names
+        return self.reads | ({self.follows} if self.follows else set())
 
     def values(self, outer: Mapping[str, str]) -> list[str]:
         try:

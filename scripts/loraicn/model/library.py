@@ -93,6 +93,10 @@ class Library:
         self.files = [*(path for root in walked for path in ned_files(root)), *(texts or ())]
         self._declarations: dict[str, tuple[s.TypeDeclaration, s.NedFile]] = {}
         self._types: dict[str, NedType | None] = {}
+        # Every run of a sweep asks the same again.
+        self._names: dict[tuple[str, ...], list[str]] = {}
+        self._qualified: dict[tuple[str, int], str] = {}
+        self._implementations: dict[tuple[str, str], NedType] = {}
         for file in _parsed(self.files, texts or {}):
             for declaration in file.types:
                 name = f"{file.package}.{declaration.name}".lstrip(".")
@@ -111,7 +115,10 @@ class Library:
         return found
 
     def names(self, *kinds: str) -> list[str]:
-        return [name for name, (each, _) in self._declarations.items() if each.kind in kinds]
+        if kinds not in self._names:
+            known = self._declarations.items()
+            self._names[kinds] = [name for name, (each, _) in known if each.kind in kinds]
+        return self._names[kinds].copy()
 
     def foreign_import(self) -> tuple[str, Location] | None:
         """An import from INET or FLoRa, whose types only OMNeT++ loads."""
@@ -141,6 +148,11 @@ class Library:
 
     def qualify(self, name: str, file: s.NedFile, where: Location) -> str:
         """The full name of a type that `file` mentions."""
+        if (key := (name, id(file))) not in self._qualified:
+            self._qualified[key] = self._qualify(name, file, where)
+        return self._qualified[key]
+
+    def _qualify(self, name: str, file: s.NedFile, where: Location) -> str:
         exact = [each for each in file.imports if each.endswith(f".{name}") and "*" not in each]
         for candidate in [name] if "." in name else [*exact, f"{file.package}.{name}".lstrip(".")]:
             if candidate in self._declarations:
@@ -161,6 +173,11 @@ class Library:
 
     def implementation(self, name: str, interface: str) -> NedType:
         """The type that a `like` submodule or a `typename` means."""
+        if (name, interface) not in self._implementations:
+            self._implementations[name, interface] = self._implementation(name, interface)
+        return self._implementations[name, interface]
+
+    def _implementation(self, name: str, interface: str) -> NedType:
         named = [
             each
             for each in self._by_short_name.get(name.rpartition(".")[2], [])

@@ -14,7 +14,8 @@ _ESCAPED = {'"': '\\"', "\\": "\\\\"} | {
 _ESCAPE = re.compile(rb"\\(x[0-9a-fA-F]{0,2}|.)", re.DOTALL)
 _NUMBER = r"0x[0-9a-f]+|(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?|(?:inf(?:inity)?|nan)(?![a-z])"
 _PART = re.compile(rf"\s*([-+]?(?:{_NUMBER}))\s*([a-z]*)\s*", re.IGNORECASE | re.ASCII)
-_PIECE = re.compile(r'"(?:[^"\\]|\\.)*"|\\.|.', re.DOTALL)
+_PIECE = re.compile(r'"(?:[^"\\]|\\.)*"|\\.|\w+| +|.', re.DOTALL)
+_STRING = re.compile(r'"(?:[^"\\]|\\.)*"|\'(?:[^\'\\]|\\.)*\'', re.DOTALL)
 
 
 def as_bytes(text: str) -> bytes:
@@ -41,7 +42,7 @@ def _unescape(found: re.Match[bytes]) -> bytes:
 
 def unquote(text: str) -> str:
     """The content of a string literal. Any other text is returned as it is."""
-    if not re.fullmatch(r'"(?:[^"\\]|\\.)*"|\'(?:[^\'\\]|\\.)*\'', text, re.DOTALL):
+    if not (text.startswith(('"', "'")) and _STRING.fullmatch(text)):
         return text
     return as_text(_ESCAPE.sub(_unescape, as_bytes(text[1:-1]))) if "\\" in text else text[1:-1]
 

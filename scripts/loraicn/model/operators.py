@@ -158,6 +158,8 @@ def _comparable(name: str, left: Number, right: Number) -> tuple[Magnitude, Magn
 
 
 def _compare(name: str, a: Value, b: Value) -> Value:
+    if name in ("==", "!=") and isinstance(a, str) and a.isascii() and isinstance(b, str):
+        return (a == b) == (name == "==")
     pair: tuple[Any, Any]
     if isinstance(a, Number) and isinstance(b, Number):
         pair = _comparable(name, a, b)
@@ -167,7 +169,7 @@ def _compare(name: str, a: Value, b: Value) -> Value:
         pair = a, b
     else:
         raise InputError(f"{v.show(a)} cannot be compared with {v.show(b)}")
-    if any(isinstance(each, Random) for each in pair):
+    if isinstance(pair[0], Random) or isinstance(pair[1], Random):
         result = Random(v.random(name, *pair).formula)
         return Number(result) if name == "<=>" else result
     if name != "<=>":

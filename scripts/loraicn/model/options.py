@@ -1,5 +1,6 @@
 """What the hosts make of the options of an ini file: a clock, a seed, a warning or an error."""
 
+import functools
 import math
 import re
 from collections.abc import Iterable, Iterator
@@ -18,6 +19,7 @@ _SCALES = {"s": 1.0, "ms": 1e-3, "us": 1e-6, "ns": 1e-9, "ps": 1e-12, "fs": 1e-1
 _SYNONYMS = {"yes": "true", "on": "true", "1": "true", "no": "false", "off": "false", "0": "false"}
 
 
+@functools.lru_cache(maxsize=4096)
 def is_incidental(name: str) -> bool:
     """Whether a run's results are the same with and without the option."""
     return name in names.INCIDENTAL or names.is_stray(name)
@@ -68,12 +70,17 @@ def _options_of(run: Run) -> Iterator[tuple[str, Entry]]:
     """The entries in force that ask a host for something which it would not do by itself."""
     seen = set()
     for entry in run.entries:
-        name = names.generic(last_part(entry.key))
-        if names.is_host_specific(name) and entry.key not in seen and not names.is_stray(entry.key):
+        if (name := _host_option(entry.key)) and entry.key not in seen:
             seen.add(entry.key)
             value = unquote(entry.value).removeprefix("omnetpp::").removeprefix("envir::")
             if names.USUAL.get(name) not in (value, _SYNONYMS.get(value.lower(), value.lower())):
                 yield name, entry
+
+
+@functools.lru_cache(maxsize=4096)
+def _host_option(key: str) -> str | None:
+    name = names.generic(last_part(key))
+    return name if names.is_host_specific(name) and not names.is_stray(key) else None
 
 
 def _why_ignored(name: str, entry: Entry, run: Run, engine_name: str) -> str | None:

@@ -33,6 +33,8 @@ class Pattern:
     def tells_apart(self) -> frozenset[str]:
         """The module vectors of which it can match one element and not another; "*" for any."""
         text = self._text
+        if self._ending is not None:
+            return frozenset(["*"] if self._stars and self._ending[:1].isdigit() else [])
         return frozenset(
             name if name.isidentifier() else "*"
             for name in re.findall(r"([^.\[]*)\[(?!\*\])", text)

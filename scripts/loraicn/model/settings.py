@@ -47,7 +47,13 @@ def usage_of(sweep: Sweep) -> Usage:
 
 class Settings:
     def __init__(self, entries: Sequence[Entry], usage: Usage | None = None) -> None:
-        self._entries = [(entry, last_part(entry.key)) for entry in entries if "." in entry.key]
+        #: With their ranks, by the name that their keys end in. Under "" it is a pattern.
+        self._entries: dict[str, list[tuple[int, Entry]]] = {}
+        for rank, entry in enumerate(entries):
+            if "." in entry.key:
+                last = last_part(entry.key)
+                is_name = last.isidentifier() or "-" in last
+                self._entries.setdefault(last if is_name else "", []).append((rank, entry))
         #: The candidates for a name, with their rank, by an index that their key demands.
         self._by_name: dict[str, dict[str, list[tuple[int, Entry]]]] = {}
         self.usage = usage or Usage()
@@ -58,8 +64,8 @@ class Settings:
         if name not in self._by_name:
             is_option = "-" in name or name == "typename"
             found = self._by_name[name] = {}
-            for rank, (entry, last) in enumerate(self._entries):
-                if last == name or (not is_option and not last.isidentifier() and "-" not in last):
+            for ending in (name,) if is_option else (name, ""):
+                for rank, entry in self._entries.get(ending, ()):
                     index = _ONE_INDEX.search(entry.key)
                     found.setdefault(index[0] if index else "", []).append((rank, entry))
         return self._by_name[name]

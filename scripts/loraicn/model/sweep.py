@@ -128,6 +128,7 @@ class Sweep:
         if chain[0].is_abstract:
             raise InputError(f"{config} is abstract, and only serves as a base", chain[0].where)
         self.entries = [*overrides, *(entry for section in chain for entry in section.entries)]
+        self._first = {entry.key: entry for entry in reversed(self.entries)}
         self.iterations: dict[str, Iteration] = {}
         self._templates: dict[Entry, list[str]] = {}
         for entry in self.entries:
@@ -135,12 +136,12 @@ class Sweep:
                 self._templates[entry] = self._collect(entry)
         self._add_repetition()
         self._check_references()
-        self._needs = {name: sorted(each.depends_on()) for name, each in self.iterations.items()}
+        self._needs = {name: sorted(each.reads) for name, each in self.iterations.items()}
         self._values: dict[tuple[str, ...], list[str]] = {}
         self._nesting = self._nesting_order()
 
     def find(self, key: str) -> Entry | None:
-        return next((entry for entry in self.entries if entry.key == key), None)
+        return self._first.get(key)
 
     def variables_in(self, entry: Entry) -> list[str]:
         """The variables that the entry defines or uses."""
@@ -280,17 +281,15 @@ class Sweep:
             yield outer
             return
         iteration = self._nesting[level]
-        choices = list(enumerate(self._values_of(iteration, outer)))
-        if iteration.follows:
-            if positions[iteration.follows] >= len(choices):
-                raise InputError(
-                    f"this list has {len(choices)} values, fewer than ${iteration.follows}",
-                    iteration.where,
-                )
-            choices = [choices[positions[iteration.follows]]]
-        for position, value in choices:
+        name, values = iteration.name, self._values_of(iteration, outer)
+        if iteration.follows and positions[iteration.follows] >= len(values):
+            raise InputError(
+                f"this list has {len(values)} values, fewer than ${iteration.follows}",
+                iteration.where,
+            )
+        for at in [positions[iteration.follows]] if iteration.follows else range(len(values)):
             yield from self._combinations(
-                level + 1, outer | {iteration.name: value}, positions | {iteration.name: position}
+                level + 1, outer | {name: values[at]}, positions | {name: at}
             )
 
 

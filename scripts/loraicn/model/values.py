@@ -177,7 +177,7 @@ def as_integer(value: Value) -> int:
 
 
 def as_truth(value: Value) -> bool | Random:
-    if not isinstance(value, bool | Random):
+    if not isinstance(value, (bool, Random)):
         raise InputError(f"true or false is needed, but the value is {show(value)}")
     return value
 

@@ -7,11 +7,13 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from loraicn._native import Statistic
+from loraicn.model.ini import Entry
 from loraicn.model.literals import quote
 from loraicn.model.statistics import Recording
 from loraicn.model.sweep import Run
 
 
+@functools.lru_cache(maxsize=1024)
 def _token(text: str) -> str:
     return text if re.fullmatch(r'[^\s"\\#]+', text) else quote(text)
 
@@ -33,7 +35,9 @@ def header(run: Run) -> str:
         f"itervar {name} {_token(value)}" for name, value in sorted(run.iteration_variables.items())
     ]
     # Only the entry that counts is written, where OMNeT++ also lists those that it hides.
-    effective = {entry.key: run.option(entry.key) or entry for entry in run.entries}
+    effective: dict[str, Entry] = {}
+    for entry in run.entries:
+        effective.setdefault(entry.key, entry)
     lines += [f"config {_token(key)} {_token(entry.value)}" for key, entry in effective.items()]
     return "\n".join(lines) + "\n\n"
 
