@@ -63,15 +63,7 @@ _RECORDED_OPTIONS = (
 )
 @click.option("--check", is_flag=True, help="Only test the wiring and the host's timing.")
 @click.option("--duration", type=options.duration, help="[default: until the run ends, or Ctrl-C]")
-@click.option(
-    "-o",
-    "--output",
-    metavar="DIR",
-    type=options.PATH,
-    default="results/bridge",
-    show_default=True,
-    help="For the results and the pcap.",
-)
+@options.output("DIR", "For the results and the pcap.", default="results/bridge", show_default=True)
 @click.option(
     "--lead",
     "lead_time",

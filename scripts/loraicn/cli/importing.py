@@ -12,14 +12,7 @@ from loraicn.importing.verdicts import Verdict
 
 @click.command("import")
 @click.argument("file", type=options.PATH)
-@click.option(
-    "-o",
-    "--output",
-    metavar="DIR",
-    type=options.PATH,
-    required=True,
-    help="The new study's folder.",
-)
+@options.output("DIR", "The new study's folder.", required=True)
 def import_file(file: Path, output: Path) -> None:
     """Turns an ini file of the LoRa-ICN artefact, FLoRa or ccnSim into a study.
 

@@ -1,7 +1,9 @@
 """Arguments and options that several commands share."""
 
 from collections import Counter
+from collections.abc import Callable
 from pathlib import Path
+from typing import Any, TypeVar
 
 import click
 
@@ -10,6 +12,7 @@ from loraicn.model import option_names
 from loraicn.model.expressions import evaluate_text
 from loraicn.model.values import as_constant
 
+Command = TypeVar("Command", bound=Callable[..., Any])
 PATH = click.Path(path_type=Path)
 
 
@@ -70,6 +73,10 @@ overrides = click.option(
 jobs = click.option(
     "-j", "--jobs", type=click.IntRange(min=1), help="Runs at a time.  [default: one per processor]"
 )
+
+
+def output(metavar: str, text: str, **more: Any) -> Callable[[Command], Command]:
+    return click.option("-o", "--output", metavar=metavar, type=PATH, help=text, **more)
 
 
 def duration(text: str) -> float:

@@ -13,8 +13,6 @@ from loraicn.cli import options
 from loraicn.cli.one_run import one_run
 from loraicn.model.network import Network
 
-_Command = Callable[..., Any]
-
 
 def _limits(text: str) -> tuple[float | None, float | None]:
     try:
@@ -32,13 +30,15 @@ def _size(text: str) -> tuple[float, float]:
     return width, height
 
 
-def _all_of(*decorators: Callable[[_Command], _Command]) -> Callable[[_Command], _Command]:
+def _all_of(
+    *decorators: Callable[[options.Command], options.Command],
+) -> Callable[[options.Command], options.Command]:
     return lambda command: functools.reduce(
         lambda done, each: each(done), decorators[::-1], command
     )
 
 
-def _by(what: str) -> Callable[[_Command], _Command]:
+def _by(what: str) -> Callable[[options.Command], options.Command]:
     return click.option(
         "--by",
         metavar="VAR",
@@ -52,14 +52,7 @@ _look = _all_of(
     click.option("--xlabel", help="Of the axis across."),
     click.option("--ylabel", help="Of the axis upwards."),
     click.option("--size", metavar="WxH", type=_size, help="In inches, such as 6x4."),
-    click.option(
-        "-o",
-        "--output",
-        metavar="FILE",
-        type=options.PATH,
-        required=True,
-        help="A .png, .svg or .pdf file.",
-    ),
+    options.output("FILE", "A .png, .svg or .pdf file.", required=True),
 )
 _of_runs = _all_of(
     click.option(

@@ -31,13 +31,7 @@ _RUNS_SHOWN = 10
     show_default=True,
     help="Of those intervals.",
 )
-@click.option(
-    "-o",
-    "--output",
-    metavar="FILE",
-    type=options.PATH,
-    help="A .csv or .parquet file.  [default: standard output]",
-)
+@options.output("FILE", "A .csv or .parquet file.  [default: standard output]")
 def export(
     folder: Path, per: str | None, summary: bool, confidence: float, output: Path | None
 ) -> None:
@@ -102,9 +96,7 @@ def _state_of(run: StoredRun, queued: set[str]) -> tuple[str, str | None]:
 
 @click.command()
 @options.folder
-@click.option(
-    "-o", "--output", metavar="FILE", type=options.PATH, help="[default: DIR/report.html]"
-)
+@options.output("FILE", "[default: DIR/report.html]")
 def report(folder: Path, output: Path | None) -> None:
     """Writes one self-contained HTML page about a folder of results."""
     click.echo(f"wrote {loraicn.report(folder, output)}", err=True)

@@ -24,13 +24,7 @@ _DIFFERENCES_SHOWN = 10
 )
 @options.run_filter
 @options.jobs
-@click.option(
-    "-o",
-    "--output",
-    metavar="DIR",
-    type=options.PATH,
-    help="Keep the new results in this folder.  [default: throw them away]",
-)
+@options.output("DIR", "Keep the new results in this folder.  [default: throw them away]")
 @click.option(
     "--engine",
     type=click.Choice(ENGINES),

@@ -32,13 +32,7 @@ _FAILURES_SHOWN = 10
 )
 @options.run_filter
 @options.jobs
-@click.option(
-    "-o",
-    "--output",
-    metavar="DIR",
-    type=options.PATH,
-    help="The folder of results.  [default: results/STUDY-CONFIG]",
-)
+@options.output("DIR", "The folder of results.  [default: results/STUDY-CONFIG]")
 @options.overrides
 @click.option(
     "--engine",
@@ -178,14 +172,8 @@ def runs(
 
 
 @click.command()
-@click.option(
-    "-o",
-    "--output",
-    metavar="DIR",
-    type=options.PATH,
-    default="results/reproduce",
-    show_default=True,
-    help="For the results and the report.",
+@options.output(
+    "DIR", "For the results and the report.", default="results/reproduce", show_default=True
 )
 @options.jobs
 @click.option(

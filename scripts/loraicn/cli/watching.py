@@ -55,9 +55,7 @@ def log(
 @click.command()
 @one_run
 @click.option("--duration", type=options.duration, help="Simulated time.  [default: the whole run]")
-@click.option(
-    "-o", "--output", metavar="FILE", type=options.PATH, required=True, help="A .pcap file."
-)
+@options.output("FILE", "A .pcap file.", required=True)
 def capture(network: Network, duration: float | None, output: Path) -> None:
     """Writes the frames of the first selected run for Wireshark."""
     simulation = Simulation(network)
@@ -74,13 +72,7 @@ def capture(network: Network, duration: float | None, output: Path) -> None:
 @options.config
 @options.run_filter
 @options.overrides
-@click.option(
-    "-o",
-    "--output",
-    metavar="DIR",
-    type=options.PATH,
-    help="The folder of results.  [default: that of `loraicn run`]",
-)
+@options.output("DIR", "The folder of results.  [default: that of `loraicn run`]")
 @click.option(
     "-j",
     "--jobs",

@@ -14,7 +14,7 @@ from loraicn.errors import InputError
 from loraicn.model import option_names, projection, shared_object
 from loraicn.model.bundle import Bundle, is_clean
 from loraicn.model.ini import COMMAND_LINE, GENERAL, Entry
-from loraicn.model.literals import quote, unquote
+from loraicn.model.literals import QUOTED, quote, unquote
 from loraicn.model.plugins import HEADER_SYMBOL
 from loraicn.model.study import Study
 from loraicn.model.sweep import Run
@@ -50,7 +50,7 @@ class OppCommand:
                 if entry.key in _ONLY_IN_GENERAL and section.name not in (GENERAL, COMMAND_LINE):
                     raise InputError(f"OMNeT++ takes {entry.key} only in [General]", entry.where)
         for entry in self._study.overrides:
-            if "#" in re.sub(r'"(?:[^"\\]|\\.)*"', "", entry.value):
+            if "#" in re.sub(QUOTED, "", entry.value):
                 raise InputError("to OMNeT++, # would start a comment here", entry.where)
 
     def words(self, interface: str, options: dict[str, str], runs: Sequence[Run] = ()) -> list[str]:

@@ -35,7 +35,7 @@ def _parser() -> lark.Lark:
 
 
 def file_in(text: str, name: str) -> NedFile:
-    builder: TreeBuilder = _parser().options.transformer
+    builder = cast(TreeBuilder, _parser().options.transformer)
     builder.file_name, builder.text = name, text
     try:
         return cast(NedFile, _parser().parse(text, start="file"))

@@ -10,16 +10,13 @@ from typing import NamedTuple
 
 from loraicn.errors import InputError, Location, suggest
 from loraicn.model import limits
-from loraicn.model.literals import quote, unquote
+from loraicn.model.literals import QUOTED, quote, unquote
 from loraicn.model.source import Sources
 
 GENERAL = "General"
 COMMAND_LINE = "--set"
 _BEFORE_COMMENT = re.compile(r"""(?:"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|[^#\n])*""")
-
-
-_STRING = r'"(?:[^"\\]|\\.)*"'
-_READ_FILE = re.compile(rf"\breadFile\(\s*({_STRING})\s*\)|{_STRING}")
+_READ_FILE = re.compile(rf"\breadFile\(\s*({QUOTED})\s*\)|{QUOTED}")
 
 
 class Entry(NamedTuple):

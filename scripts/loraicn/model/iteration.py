@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from loraicn.errors import InputError, Location, suggest
 from loraicn.model import limits
 from loraicn.model.expressions import evaluate_text
-from loraicn.model.literals import split_outside_brackets
+from loraicn.model.literals import QUOTED, split_outside_brackets
 from loraicn.model.values import as_constant, as_number
 
 _VARIABLE = re.compile(r"\$\{\s*(\w+)\s*\}|\$(\w+)")
@@ -62,7 +62,7 @@ def split_at_iterations(value: str) -> list[str]:
     pieces = []
     while (start := value.find("${")) >= 0:
         depth = 0
-        for token in re.finditer(r'"(?:[^"\\]|\\.)*"|[{}]', value[start:]):
+        for token in re.finditer(QUOTED + "|[{}]", value[start:]):
             depth += (token[0] == "{") - (token[0] == "}")
             if depth == 0:
                 break

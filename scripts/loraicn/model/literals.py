@@ -14,8 +14,10 @@ _ESCAPED = {'"': '\\"', "\\": "\\\\"} | {
 _ESCAPE = re.compile(rb"\\(x[0-9a-fA-F]{0,2}|.)", re.DOTALL)
 _NUMBER = r"0x[0-9a-f]+|(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?|(?:inf(?:inity)?|nan)(?![a-z])"
 _PART = re.compile(rf"\s*([-+]?(?:{_NUMBER}))\s*([a-z]*)\s*", re.IGNORECASE | re.ASCII)
-_PIECE = re.compile(r'"(?:[^"\\]|\\.)*"|\\.|\w+| +|.', re.DOTALL)
-_STRING = re.compile(r'"(?:[^"\\]|\\.)*"|\'(?:[^\'\\]|\\.)*\'', re.DOTALL)
+#: The pattern of a string in double quotes.
+QUOTED = r'"(?:[^"\\]|\\.)*"'
+_PIECE = re.compile(rf"{QUOTED}|\\.|\w+| +|.", re.DOTALL)
+_STRING = re.compile(rf"{QUOTED}|\'(?:[^\'\\]|\\.)*\'", re.DOTALL)
 
 
 def as_bytes(text: str) -> bytes:

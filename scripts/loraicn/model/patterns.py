@@ -18,7 +18,8 @@ class Pattern:
         self._text = text
         # Most patterns are plain, and are used too seldom to repay a regular expression.
         plain = _PLAIN.fullmatch(text)
-        self._stars, self._ending = (len(plain[1]), plain[2]) if plain else (0, None)
+        self._stars = len(plain[1]) if plain else 0
+        self._ending: str | None = plain[2] if plain else None
         #: Such a brace stands for itself.
         self.is_unclosed = not plain and "{" in _TOKEN.findall(text)
 

@@ -11,12 +11,11 @@ from weakref import WeakKeyDictionary
 from loraicn import _native
 from loraicn.errors import InputError
 from loraicn.model.ini import Entry
-from loraicn.model.literals import as_bytes, unquote
+from loraicn.model.literals import QUOTED, as_bytes, unquote
 from loraicn.model.sweep import Sweep
 
 #: The parameter of a CsvPlacement that takes the result.
 PARAMETER = "projected"
-_STRING = re.compile(r'"(?:[^"\\]|\\.)*"')
 _HEADING = re.compile("lat", re.IGNORECASE)
 #: In metres: further than any LoRa link on the ground.
 _FAR = 50e3
@@ -52,7 +51,7 @@ def _places_of(sweep: Sweep) -> Iterator[_Place]:
         else:
             texts = [
                 as_bytes(unquote(each)).decode(errors="replace")
-                for each in _STRING.findall(entry.value)
+                for each in re.findall(QUOTED, entry.value)
                 if _HEADING.search(each)
             ]
         for text in texts:
