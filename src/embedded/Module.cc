@@ -8,44 +8,62 @@
 
 namespace loraicn::embedded {
 
-Module::Module(Simulation& simulation, Module* parent, const std::string& name)
+Module::Module(Simulation& simulation, std::size_t number, Module* parent, std::string name,
+               std::shared_ptr<const Definition> definition, Settings settings, Rng rng)
     : simulation_(simulation),
+      rng_(rng),
+      number_(number),
       parent_(parent),
-      name_(name),
-      path_(parent == nullptr ? name : parent->path_ + '.' + name) {
-    if (parent != nullptr) parent->children_[name] = this;
+      name_(std::move(name)),
+      shape_(std::make_shared<Shape>(Shape{std::move(definition), std::move(settings)})) {
+    addStatistics();
 }
 
-void Module::makeSimple(std::string componentClass, Settings settings,
-                        std::vector<std::string> signals, Rng rng) {
-    definition_ = std::make_shared<Definition>(
-        Definition{std::move(componentClass), std::move(settings), std::move(signals)});
-    rng_ = rng;
+Module::Module(std::size_t number, Module* parent, std::string name, const Module& original)
+    : simulation_(original.simulation_),
+      number_(number),
+      parent_(parent),
+      name_(std::move(name)),
+      shape_(original.shape_) {
+    addStatistics();
 }
 
-void Module::copyFrom(const Module& original, Rng rng) {
-    definition_ = original.definition_;
-    rng_ = rng;
-    for (const Statistic& statistic : original.statistics_)
-        statistics_.emplace_back(statistic.layout(), std::nullopt);
+void Module::addStatistics() {
+    const std::vector<const Layout*>& layouts = shape_->definition->layouts();
+    statistics_.reserve(layouts.size());
+    for (const Layout* layout : layouts)
+        statistics_.emplace_back(*layout, layout->needsVector ? simulation_.nextVector() : 0);
 }
 
-void Module::override(Settings settings, std::optional<Rng> rng) {
-    overrides_ = std::move(settings);
-    rng_ = rng.value_or(rng_);
+void Module::override(const std::string& name, Setting setting) {
+    overrides_.emplace_back(declared(name).number, std::move(setting));
 }
 
-void Module::copyConnections(const Module& original,
-                             const std::function<Module&(const Module&)>& copyOf) {
-    ports_ = original.ports_;
+void Module::copyConnections(const Module& original) {
     connections_ = original.connections_;
     for (Connection& connection : connections_)
-        if (connection.receiver != nullptr) connection.receiver = &copyOf(*connection.receiver);
+        if (connection.receiver != nullptr)
+            connection.receiver =
+                &simulation_.module(connection.receiver->number_ + (number_ - original.number_));
+}
+
+std::string Module::path() const {
+    std::string path;
+    appendPathTo(path);
+    return path;
+}
+
+void Module::appendPathTo(std::string& text) const {
+    if (parent_ != nullptr) {
+        parent_->appendPathTo(text);
+        text += '.';
+    }
+    text += name_;
 }
 
 Port Module::portFor(const std::string& gate, int index) {
     const auto [entry, isNew] =
-        ports_.try_emplace({gate, index}, static_cast<Port>(connections_.size()));
+        shape_->ports.try_emplace({gate, index}, static_cast<Port>(connections_.size()));
     if (isNew) connections_.emplace_back();
     return entry->second;
 }
@@ -55,17 +73,25 @@ void Module::connect(Port port, Module& receiver, Port receiverPort) {
 }
 
 void Module::construct() {
-    if (definition_)
-        component_ =
-            createComponent(definition_->componentClass, *this, simulation_.pluginComponents);
+    if (const auto& componentClass = shape_->definition->componentClass())
+        component_ = createComponent(*componentClass, *this, simulation_.pluginComponents);
+}
+
+const Definition::Parameter& Module::declared(const std::string& name) const {
+    const Definition::Parameter* parameter = shape_->definition->parameter(name);
+    if (parameter == nullptr)
+        throw ParameterError({}, text("its NED type lacks the parameter ", name));
+    return *parameter;
 }
 
 const Setting& Module::setting(const std::string& name) const {
-    if (const auto own = overrides_.find(name); own != overrides_.end()) return own->second;
-    const auto found = definition_->settings.find(name);
-    if (found == definition_->settings.end())
-        throw ParameterError({}, text("its NED type lacks the parameter ", name));
-    return found->second;
+    const Definition::Parameter& parameter = declared(name);
+    if (parameter.constant) return *parameter.constant;
+    const Settings& shared = shape_->settings;
+    for (const Settings* settings : {&overrides_, &shared})
+        for (const auto& [number, setting] : *settings)
+            if (number == parameter.number) return setting;
+    throw std::logic_error(text(path(), " was given no value for ", name));
 }
 
 Value Module::parameter(const std::string& name) {
@@ -85,21 +111,23 @@ std::function<double()> Module::sampler(const std::string& name) {
     return [value = std::get<double>(setting(name))] { return value; };
 }
 
+Module* Module::child(std::string_view name) const {
+    const auto found = shape_->children.find(name);
+    return found == shape_->children.end() ? nullptr : &simulation_.module(number_ + found->second);
+}
+
 // As cModule::findModuleByPath: a path is relative only if it starts with a dot or a caret.
 Component* Module::find(const std::string& path) {
     if (path.empty()) return nullptr;
-    std::vector<std::string> steps = split(path, ".");
     Module* module = this;
-    if (path[0] != '.' && path[0] != '^') {
-        while (module->parent_ != nullptr) module = module->parent_;
-        if (steps.front() == "<root>" || steps.front() == module->path_) steps.erase(steps.begin());
-    }
-    for (const std::string& step : steps) {
-        const auto child = module->children_.find(step);
-        if (step == "^")
-            module = module->parent_;
-        else
-            module = child == module->children_.end() ? nullptr : child->second;
+    const bool isRelative = path[0] == '.' || path[0] == '^';
+    while (!isRelative && module->parent_ != nullptr) module = module->parent_;
+    for (std::size_t start = 0, end = 0; start < path.size(); start = end + 1) {
+        end = std::min(path.find('.', start), path.size());
+        const std::string_view step = std::string_view(path).substr(start, end - start);
+        const bool namesRoot = start == 0 && (step == "<root>" || step == module->name_);
+        if (step.empty() || namesRoot) continue;
+        module = step == "^" ? module->parent_ : module->child(step);
         if (module == nullptr) return nullptr;
     }
     return module->component();
@@ -123,7 +151,7 @@ void Module::endRun() { simulation_.loop().stop(); }
 
 std::vector<Port> Module::ports(const std::string& gate) {
     std::vector<Port> found;
-    for (const auto& [key, port] : ports_)
+    for (const auto& [key, port] : shape_->ports)
         if (key.first == gate && connections_[static_cast<std::size_t>(port)].receiver != nullptr)
             found.push_back(port);
     return found;
@@ -137,33 +165,44 @@ void Module::send(Port port, MessagePtr message) {
 
 Component& Module::receiverOf(const Connection& connection) const {
     if (connection.receiver == nullptr)
-        throw std::logic_error(path_ + " sends on a gate that is not connected");
+        throw std::logic_error(path() + " sends on a gate that is not connected");
     if (connection.receiver->component() == nullptr)
         throw std::logic_error("a component may not send from its constructor");
     return *connection.receiver->component();
 }
 
 Signal Module::signal(const std::string& name) {
-    if (std::count(definition_->signals.begin(), definition_->signals.end(), name) == 0)
+    const Definition::Listeners* own = shape_->definition->listenersOf(name);
+    if (own == nullptr || !own->isDeclared)
         throw ParameterError({}, text("its NED type lacks @signal[", name, ']'));
     const auto signal = static_cast<Signal>(listeners_.size());
-    for (Module* module = this; module != nullptr; module = module->parent_)
-        for (Statistic& statistic : module->statistics_)
-            if (statistic.layout().signal == name) listeners_.push_back(&statistic);
+    for (Module* module = this; module != nullptr; module = module->parent_) {
+        if (module->statistics_.empty()) continue;
+        if (const auto* listeners = module->shape_->definition->listenersOf(name))
+            for (const std::size_t place : listeners->statistics)
+                listeners_.push_back(&module->statistics_[place]);
+    }
     listeners_.push_back(nullptr);
     return signal;
 }
 
 void Module::emit(Signal signal, double value) {
-    for (auto each = listeners_.begin() + static_cast<int>(signal); *each != nullptr; ++each)
-        simulation_.collect(**each, value);
+    const Time time = now();
+    if (time < simulation_.options().warmupPeriod) return;
+    Statistic* const* each = &listeners_[static_cast<std::size_t>(signal)];
+    for (; *each != nullptr; ++each) {
+        // With no call on the usual way, this function need not save any register.
+        if ((*each)->hasExtras()) [[unlikely]]
+            return simulation_.collectInFull(each, value);
+        (*each)->collect(time, value);
+    }
 }
 
 void Module::recordScalar(const std::string& name, double value, const char* unit) {
-    simulation_.addScalar({path_, name, value, unit});
+    simulation_.addScalar({this, name, value, unit});
 }
 
-VectorId Module::addVector(const std::string& name) { return simulation_.addVector(path_, name); }
+VectorId Module::addVector(const std::string& name) { return simulation_.addVector(path(), name); }
 void Module::recordInVector(VectorId vector, double value) { simulation_.record(vector, value); }
 
 void Module::warn(const std::string& message) { simulation_.addWarning(message); }
@@ -176,7 +215,7 @@ bool Module::logging() const { return now() >= simulation_.observedFrom; }
 void Module::log(const std::string& line) { trace({.label = line}); }
 
 void Module::trace(const TraceEvent& event) {
-    if (logging()) simulation_.observer(now(), path_, event);
+    if (logging()) simulation_.observer(now(), path(), event);
 }
 
 }  // namespace loraicn::embedded

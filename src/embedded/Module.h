@@ -1,47 +1,40 @@
 // SPDX-License-Identifier: MIT
 #pragma once
 
-#include <deque>
 #include <map>
 #include <memory>
 #include <string>
-#include <unordered_map>
-#include <variant>
 #include <vector>
 
 #include "core/kernel/Component.h"
-#include "embedded/Formula.h"
-#include "embedded/Statistic.h"
+#include "embedded/Definition.h"
 
 namespace loraicn::embedded {
 
 class Simulation;
 
-using Setting = std::variant<bool, std::int64_t, double, std::string, Formula>;
-using Settings = std::unordered_map<std::string, Setting>;
-
 /// One NED module, and the host of its component. A compound module has no component, but can
 /// carry statistics of the signals below it.
 class Module final : public Host {
 public:
-    Module(Simulation& simulation, Module* parent, const std::string& name);
+    /// `settings` are the values that are not constants of the definition.
+    Module(Simulation& simulation, std::size_t number, Module* parent, std::string name,
+           std::shared_ptr<const Definition> definition, Settings settings, Rng rng);
+    /// A copy, which shares all that it can with its original.
+    Module(std::size_t number, Module* parent, std::string name, const Module& original);
 
-    void makeSimple(std::string componentClass, Settings settings, std::vector<std::string> signals,
-                    Rng rng);
-    Statistic& addStatistic(Statistic statistic) {
-        return statistics_.emplace_back(std::move(statistic));
-    }
-    const std::deque<Statistic>& statistics() const { return statistics_; }
-    /// Takes all but the connections from another module.
-    void copyFrom(const Module& original, Rng rng);
-    /// After copyFrom(): the values that differ, and the stream if drawing them has moved it on.
-    void override(Settings settings, std::optional<Rng> rng);
-    void copyConnections(const Module& original,
-                         const std::function<Module&(const Module&)>& copyOf);
+    /// For a copy: a value that differs from the original's.
+    void override(const std::string& name, Setting setting);
+    /// Once the original is connected. Its connections must stay among the modules copied with it.
+    void copyConnections(const Module& original);
+    /// Lets find() see a child.
+    void adopt(const Module& child) { shape_->children[child.name_] = child.number_ - number_; }
+
+    const std::vector<Statistic>& statistics() const { return statistics_; }
     Module* parent() const { return parent_; }
     const std::string& name() const { return name_; }
     /// Its place in the order of initialisation.
-    std::size_t number = 0;
+    std::size_t number() const { return number_; }
 
     /// Adds a port, or finds it: the two directions of one are connected separately.
     Port portFor(const std::string& gate, int index);
@@ -52,7 +45,8 @@ public:
     bool absent = false;
     Component* component() const { return component_.get(); }
 
-    std::string path() const override { return path_; }
+    std::string path() const override;
+    void appendPathTo(std::string& text) const;
     Value parameter(const std::string& name) override;
     std::function<double()> sampler(const std::string& name) override;
     Rng& rng() override { return rng_; }
@@ -83,10 +77,13 @@ public:
     void trace(const TraceEvent& event) override;
 
 private:
-    struct Definition {
-        std::string componentClass;
+    /// What a module and its copies share.
+    struct Shape {
+        std::shared_ptr<const Definition> definition;
         Settings settings;
-        std::vector<std::string> signals;
+        /// By how much the number of each is above its own.
+        std::map<std::string, std::size_t, std::less<>> children = {};
+        std::map<std::pair<std::string, int>, Port> ports = {};
     };
     struct Connection {
         Module* receiver = nullptr;
@@ -94,23 +91,25 @@ private:
         Component* component = nullptr;  ///< The receiver's, once a message has gone there.
     };
 
+    void addStatistics();
+    const Definition::Parameter& declared(const std::string& name) const;
     const Setting& setting(const std::string& name) const;
+    Module* child(std::string_view name) const;
     Component& receiverOf(const Connection& connection) const;
 
+    // Events use the first few, which so share a cache line or two.
     Simulation& simulation_;
-    Module* parent_;
-    std::string name_;
-    std::string path_;
-    std::unordered_map<std::string, Module*> children_;
-
-    std::shared_ptr<const Definition> definition_;  ///< Null for a compound module.
-    Settings overrides_;
-    Rng rng_{0};
-    std::map<std::pair<std::string, int>, Port> ports_;
-    std::vector<Connection> connections_;
-    std::deque<Statistic> statistics_;
     /// A Signal is the place of its first listener, and a null follows its last.
     std::vector<Statistic*> listeners_;
+    std::vector<Connection> connections_;
+    Rng rng_{0};
+
+    std::size_t number_;
+    Module* parent_;
+    std::string name_;
+    std::shared_ptr<Shape> shape_;
+    Settings overrides_;
+    std::vector<Statistic> statistics_;
     std::unique_ptr<Component> component_;
 };
 

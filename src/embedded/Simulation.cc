@@ -12,82 +12,104 @@ namespace {
 
 std::string& appendNumber(std::string& line, double value) {
     std::array<char, 32> digits{};
+    // Most scalars are small counts, for which the shortest text of a double takes long to find.
+    if (value >= 0 && value < 1e4 && value == std::floor(value) && !std::signbit(value))
+        return line.append(
+            digits.begin(),
+            std::to_chars(digits.begin(), digits.end(), static_cast<int>(value)).ptr);
     const double withoutSignOfNan = std::isnan(value) ? std::abs(value) : value;
     return line.append(digits.begin(),
                        std::to_chars(digits.begin(), digits.end(), withoutSignOfNan).ptr);
 }
 
-bool needsNoQuotes(const std::string& name) {
+}  // namespace
+
+bool Simulation::Scalar::isPlain() const {
     return !name.empty() && std::ranges::all_of(name, [](char letter) {
         return letter > '#' && letter <= '~' && letter != '\\';
     });
 }
 
-}  // namespace
+Module& Simulation::addModule(Module* parent, std::string name,
+                              std::shared_ptr<const Definition> definition, Settings settings,
+                              Rng rng) {
+    Module& module = modules_.emplace_back(*this, modules_.size(), parent, std::move(name),
+                                           std::move(definition), std::move(settings), rng);
+    if (parent != nullptr) parent->adopt(module);
+    return module;
+}
 
-std::vector<Module*> Simulation::addCopy(const Module& original, const std::string& name,
-                                         std::uint64_t seedSet) {
-    const std::size_t distance = modules_.size() - original.number;
-    std::vector<Module*> copies;
-    for (std::size_t number = original.number;; ++number) {
+std::size_t Simulation::addCopy(const Module& original, std::string name, std::uint64_t seedSet) {
+    const std::size_t first = modules_.size();
+    const std::size_t distance = first - original.number();
+    Module& root = modules_.emplace_back(first, original.parent(), std::move(name), original);
+    original.parent()->adopt(root);
+    // A stream's key takes in its path letter by letter, so the parent's key is most of the way.
+    root.rng() = Rng::forModule(seedSet, root.path());
+    for (std::size_t number = original.number() + 1;; ++number) {
         const Module& part = modules_[number];
-        const bool isRoot = copies.empty();
-        if (!isRoot && (part.parent() == nullptr || part.parent()->number < original.number))
-            return copies;
-        Module& copy = isRoot ? addModule(part.parent(), name)
-                              : addModule(&modules_[part.parent()->number + distance], part.name());
-        copy.copyFrom(part, Rng::forModule(seedSet, copy.path()));
-        copies_.emplace_back(copy.number, distance);
-        copies.push_back(&copy);
+        if (part.parent()->number() < original.number()) break;
+        Module& parent = modules_[part.parent()->number() + distance];
+        modules_.emplace_back(number + distance, &parent, part.name(), part).rng() =
+            parent.rng().further(".").further(part.name());
     }
+    copies_.push_back({first, original.number(), modules_.size() - first});
+    return first;
 }
 
 void Simulation::connectCopies() {
-    for (const auto& copy : std::exchange(copies_, {}))
-        modules_[copy.first].copyConnections(modules_[copy.first - copy.second],
-                                             [&](const Module& original) -> Module& {
-                                                 return modules_[original.number + copy.second];
-                                             });
+    for (const Copy& copy : std::exchange(copies_, {}))
+        for (std::size_t part = 0; part < copy.count; ++part)
+            modules_[copy.first + part].copyConnections(modules_[copy.firstOriginal + part]);
 }
 
-void Simulation::appendScalarsTo(const std::string& path, const std::string& ending) const {
+void Simulation::collectInFull(Statistic* const* statistics, double value) {
+    for (; *statistics != nullptr; ++statistics) {
+        Statistic& statistic = **statistics;
+        statistic.collect(loop_.now(), value);
+        statistic.addToHistograms(value);
+        if (const auto vector = statistic.vector())
+            vectors_.add(*vector, loop_.eventCount(), loop_.now(), value);
+    }
+}
+
+void Simulation::appendScalarsTo(const std::string& path, const std::string& summaries,
+                                 bool withPlain, const std::string& ending) const {
     std::ofstream out(path, std::ios::app | std::ios::binary);
     std::string lines;
+    const auto flushIfLong = [&] {
+        if (lines.size() < 1 << 16) return;
+        out << lines;
+        lines.clear();
+    };
+    std::string start;
     for (const Module& module : modules_) {
-        if (module.absent) continue;
-        const std::string start = "scalar " + module.path();
+        if (module.absent || module.statistics().empty()) continue;
+        module.appendPathTo(start.assign("scalar "));
         for (const Statistic& statistic : module.statistics()) {
             for (const auto& [recorder, before, after] : statistic.layout().lines) {
                 const double value = statistic.result(recorder, loop_.now());
                 appendNumber(lines.append(start).append(before), value).append(after);
             }
         }
-        if (lines.size() > 1 << 16) out << std::exchange(lines, {});
+        flushIfLong();
+    }
+    lines += summaries;
+    for (const Scalar& scalar : scalars_) {
+        if (!withPlain || !scalar.isPlain()) continue;
+        scalar.module->appendPathTo(lines.append("scalar "));
+        appendNumber(lines.append(" ").append(scalar.name).append(" "), scalar.value).append("\n");
+        if (!scalar.unit.empty()) lines.append("attr unit ").append(scalar.unit).append("\n");
+        flushIfLong();
     }
     out << lines << ending;
     out.close();
     if (!out) throw std::system_error(errno, std::generic_category(), path);
 }
 
-std::string Simulation::takePlainScalars() {
-    std::string lines;
-    std::erase_if(scalars_, [&](const Scalar& scalar) {
-        const auto& [module, name, value, unit] = scalar;
-        if (!needsNoQuotes(name)) return false;
-        lines.append("scalar ").append(module).append(" ").append(name).append(" ");
-        appendNumber(lines, value).append("\n");
-        if (!unit.empty()) lines.append("attr unit ").append(unit).append("\n");
-        return true;
-    });
-    return lines;
-}
-
 VectorId Simulation::addVector(const std::string& module, const std::string& name) {
-    std::size_t number = addedVectors_.size();
-    for (const Module& each : modules_)
-        for (const Statistic& statistic : each.statistics()) number += statistic.vector() ? 1 : 0;
     addedVectors_.emplace_back(module, name);
-    return static_cast<VectorId>(number);
+    return static_cast<VectorId>(nextVector());
 }
 
 std::optional<Refusal> Simulation::setUp() {

@@ -6,7 +6,6 @@
 #include <map>
 #include <optional>
 #include <string>
-#include <tuple>
 #include <vector>
 
 #include "core/kernel/Registry.h"
@@ -32,29 +31,34 @@ public:
         Time warmupPeriod{};
         Time timeLimit = kNever;
     };
-    /// Module, name, value and unit.
-    using Scalar = std::tuple<std::string, std::string, double, std::string>;
+    /// One that a component has recorded by hand.
+    struct Scalar {
+        const Module* module;
+        std::string name;
+        double value;
+        std::string unit;
+
+        /// Whether a .sca file can have its name without quotes.
+        bool isPlain() const;
+    };
 
     explicit Simulation(Options options) : options_(options) {}
     Simulation(const Simulation&) = delete;
     Simulation& operator=(const Simulation&) = delete;
 
     /// Add modules in OMNeT++'s order of initialisation: depth first, a parent before its children.
-    Module& addModule(Module* parent, const std::string& name) {
-        Module& module = modules_.emplace_back(*this, parent, name);
-        module.number = modules_.size() - 1;
-        return module;
-    }
-    /// Adds a sibling like `original`, with all that is inside it, and returns those modules.
-    std::vector<Module*> addCopy(const Module& original, const std::string& name,
-                                 std::uint64_t seedSet);
+    Module& addModule(Module* parent, std::string name,
+                      std::shared_ptr<const Definition> definition, Settings settings, Rng rng);
+    /// Adds a sibling like `original`, with all that is inside it, and returns its number.
+    std::size_t addCopy(const Module& original, std::string name, std::uint64_t seedSet);
+    Module& module(std::size_t number) { return modules_.at(number); }
     /// Once the originals are connected.
     void connectCopies();
-    /// Appends the scalars of all statistics, and then `ending`. Throws std::system_error.
-    void appendScalarsTo(const std::string& path, const std::string& ending) const;
-    /// Removes from scalars() those whose names need no quotes, and returns their lines of a .sca
-    /// file. Every node has a dozen, and Python would take twenty times as long over them.
-    std::string takePlainScalars();
+    /// Appends the scalars of all statistics, `summaries`, the plain ones of scalars() if asked
+    /// for, and `ending`. Every node has a dozen plain ones, and Python would take twenty times as
+    /// long over them. Throws std::system_error.
+    void appendScalarsTo(const std::string& path, const std::string& summaries, bool withPlain,
+                         const std::string& ending) const;
     void writeVectorsTo(const std::string& path) { vectors_.open(path); }
 
     /// Set before setUp() if nobody watches the run, so that it has to end by itself.
@@ -84,15 +88,13 @@ public:
 
     EventLoop& loop() { return loop_; }
     const Options& options() const { return options_; }
-    const std::vector<Scalar>& scalars() const { return scalars_; }
+    const std::deque<Scalar>& scalars() const { return scalars_; }
     const std::vector<std::string>& warnings() const { return warnings_; }
 
-    void collect(Statistic& statistic, double value) {
-        if (loop_.now() < options_.warmupPeriod) return;
-        statistic.collect(loop_.now(), value);
-        if (const auto vector = statistic.vector(); vector)
-            vectors_.add(*vector, loop_.eventCount(), loop_.now(), value);
-    }
+    /// Gives a value to statistics, with their histograms and vectors. A null ends the list.
+    [[gnu::noinline]] void collectInFull(Statistic* const* statistics, double value);
+    /// Vectors are numbered in the order in which they are added.
+    std::size_t nextVector() { return vectorCount_++; }
     /// For a vector that no `@statistic` declares. It gets a number after those that one does.
     VectorId addVector(const std::string& module, const std::string& name);
     void record(VectorId vector, double value) {
@@ -112,11 +114,17 @@ private:
     Options options_;
     EventLoop loop_;
     std::deque<Module> modules_;
-    /// Each copy's number, and how far before it its original is.
-    std::vector<std::pair<std::size_t, std::size_t>> copies_;
+    /// Modules with consecutive numbers that were copied from others.
+    struct Copy {
+        std::size_t first;
+        std::size_t firstOriginal;
+        std::size_t count;
+    };
+    std::vector<Copy> copies_;
     VectorFile vectors_;
+    std::size_t vectorCount_ = 0;
     std::vector<std::pair<std::string, std::string>> addedVectors_;
-    std::vector<Scalar> scalars_;
+    std::deque<Scalar> scalars_;
     std::vector<std::string> warnings_;
 };
 

@@ -5,11 +5,13 @@ from __future__ import annotations
 import functools
 from collections.abc import Callable, Container, Sequence
 from pathlib import Path
+from weakref import WeakKeyDictionary
 
 from loraicn import _native
 from loraicn.engines.loading import classes_of
 from loraicn.errors import InputError, Location, UnsupportedError
-from loraicn.model.module import Module
+from loraicn.model import projection
+from loraicn.model.module import Blueprint, Module
 from loraicn.model.network import Network
 from loraicn.model.options import clock_of
 from loraicn.model.statistics import Recording
@@ -23,8 +25,35 @@ Log = Callable[[float, str, str], None]
 def _layout_of(recording: Recording) -> _native.Layout:
     lines = [(each, *writer.around_value(recording, each)) for each in recording.scalars]
     return _native.Layout(
-        recording.signal, recording.needs_histogram, lines, recording.needs_even_histogram
+        recording.signal,
+        lines,
+        recording.needs_histogram,
+        recording.needs_even_histogram,
+        recording.vector,
     )
+
+
+#: Each with the parameters whose values a module brings itself.
+_DEFINITIONS: WeakKeyDictionary[Blueprint, tuple[_native.Definition, list[str]]] = (
+    WeakKeyDictionary()
+)
+
+
+def _definition_of(blueprint: Blueprint) -> tuple[_native.Definition, list[str]]:
+    shared, ned = blueprint.shared or blueprint, blueprint.type
+    if known := _DEFINITIONS.get(shared):
+        return known
+    layouts = [_layout_of(each) for each in blueprint.recordings]
+    if ned.kind != "simple":
+        known = _native.Definition(None, {}, [], [], layouts), []
+    elif ned.has("component"):
+        constants = {n: v for n, v in blueprint.constants.items() if n != projection.PARAMETER}
+        others = [name for name in blueprint.assignments if name not in constants]
+        known = _native.Definition(ned.component, constants, others, ned.signals, layouts), others
+    else:
+        raise UnsupportedError(f"the simple module {ned.name}, which has no @component,", ned.where)
+    _DEFINITIONS[shared] = known
+    return known
 
 
 class Simulation:
@@ -49,46 +78,33 @@ class Simulation:
                 start.port, start.element, self._twins[end.module], end.port, end.element
             )
         self.native.connect_copies()
-        for module in network.root.walk() if absent else ():
-            self._twins[module].absent = module in absent
+        for number, module in enumerate(network.root.walk() if absent else ()):
+            self.native.module(number).absent = module in absent
         self._twins.clear()
 
     def _add(self, module: Module) -> None:
-        if module.original:
-            self._add_copy(module, module.original)
+        if copy := module.copy:
+            modules = copy.original.modules
+            values = [each for each in copy.values if modules[each[0]].type.kind == "simple"]
+            self.native.add_copy(
+                self._twins[modules[0]], module.name, module.seed_set, values, copy.streams
+            )
             return
+        definition, others = _definition_of(module.blueprint)
         twin = self._twins[module] = self.native.add_module(
-            self._twins.get(module.parent), module.name
+            self._twins.get(module.parent),
+            module.name,
+            definition,
+            [module.values[name] for name in others],
+            module.rng,
         )
-        ned = module.type
-        if ned.kind == "simple":
-            if not ned.has("component"):
-                raise UnsupportedError(
-                    f"the simple module {ned.name}, which has no @component,", ned.where
-                )
-            twin.make_simple(
-                ned.properties["component", ""].first(), module.values, ned.signals, module.rng
-            )
-        for recording in module.blueprint.recordings:
-            statistic = twin.add_statistic(
-                _layout_of(recording), len(self._vectors) if recording.vector else None
-            )
+        for place, recording in enumerate(module.blueprint.recordings):
             if recording.vector:
                 self._vectors.append((module.path, recording))
             if recording.summaries:
-                self._summaries.append((module.path, recording, statistic))
+                self._summaries.append((module.path, recording, twin.statistic(place)))
         for child in module.children.values():
             self._add(child)
-
-    def _add_copy(self, module: Module, original: Module) -> None:
-        twins = self.native.add_copy(self._twins[original], module.name, module.seed_set)
-        for part, twin in zip(module.walk(), twins, strict=True):
-            self._twins[part] = twin
-            if part.reads and part is not module:
-                twin.override(
-                    {name: part.values[name] for name in part.reads},
-                    part.rng if part.drawn else None,
-                )
 
     def set_up(self) -> InputError | None:
         """Raises for bad settings, and returns the reason if the schedule does not fit."""
@@ -149,21 +165,24 @@ class Simulation:
     def write_scalars(self, stem: Path, more: Sequence[tuple[str, str, float, str]] = ()) -> None:
         path = stem.with_suffix(".sca")
         writer.write(path, writer.header(self.network.run))
-        rest = [
+        summaries = "".join(
             writer.summary(module, recording, recorder, statistic)
             for module, recording, statistic in self._summaries
             for recorder in recording.summaries
-        ]
-        if not any(entry.key.endswith("scalar-recording") for entry in self.network.run.entries):
-            rest += filter(None, [self.native.take_plain_scalars()])
-        rest += [
+        )
+        # Unless a line may turn some off, the host writes those that need no quotes.
+        by_host = not any(
+            each.key.endswith("scalar-recording") for each in self.network.run.entries
+        )
+        rest = "".join(
             writer.scalar(*each)
-            for each in (*self.native.scalars(), *more)
+            for each in (*self.native.scalars(with_plain=not by_host), *more)
             if self._records(each[0], each[1])
-        ]
+        )
         # A file that ended with its header would look cut short.
-        rest = rest or ["# No further results.\n"]
-        self.native.append_scalars_to(str(path), "".join(rest) + "\n")
+        if not (summaries or rest or (by_host and self.native.has_scalars)):
+            rest = "# No further results.\n"
+        self.native.append_scalars_to(str(path), summaries, by_host, rest + "\n")
 
     def _records(self, module: str, name: str) -> bool:
         """For a scalar that a component records by hand. A warning cannot be turned off."""

@@ -47,7 +47,7 @@ class Blueprints:
             if len(variants) < _MAX_VARIANTS:
                 variants[tuple(self._values[where] for where in lines)] = blueprint
             self._known[tuple(ancestry)] = lines, variants
-        return replace(blueprint, children={}, type_choices={})
+        return replace(blueprint, shared=blueprint, children={}, type_choices={})
 
     def _make(self, ancestry: list[Place], ned: NedType, path: str) -> Blueprint:
         if _lacks_component(ned):
@@ -63,6 +63,7 @@ class Blueprints:
         declaration = ancestry[-1].declaration
         body = declaration.body if declaration else s.Body()
         gates = ned.gates | {gate.name: resize(gate, ned) for gate in body.gates}
+        variables = [name for name in assignments if name not in constants]
         return Blueprint(
-            ned, assignments, constants, gates, recordings_of(ned, path, self._settings)
+            ned, assignments, constants, gates, recordings_of(ned, path, self._settings), variables
         )

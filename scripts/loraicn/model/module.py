@@ -6,6 +6,7 @@ import itertools
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from loraicn._native import Rng
 from loraicn.errors import InputError, Location, suggest
@@ -15,9 +16,12 @@ from loraicn.model.assignments import Assignment, Place
 from loraicn.model.conversion import Setting, to_setting, to_value
 from loraicn.model.expressions import Scope, evaluate, evaluate_number, references
 from loraicn.model.leniency import Leniencies, omnetpp_refuses
-from loraicn.model.library import NedType
+from loraicn.model.library import Declared, NedType
 from loraicn.model.recall import recall_of
 from loraicn.model.statistics import Recording
+
+if TYPE_CHECKING:
+    from loraicn.model.copying import Copy, Pattern
 
 
 @dataclass(eq=False)
@@ -29,12 +33,17 @@ class Blueprint:
     constants: dict[str, Setting]
     gates: dict[str, s.Gate]
     recordings: list[Recording]
+    variables: list[str]  #: The parameters that are not among the constants, in their order.
+    #: The one that the runs of a sweep share. Each has its own, for the two fields that follow.
+    shared: Blueprint | None = None
     children: dict[tuple[str, NedType, s.Submodule | None], Blueprint] = field(default_factory=dict)
     type_choices: dict[str, Assignment] = field(default_factory=dict)
 
 
 #: A parameter, or the `index`, that an expression has looked at.
 Read = tuple["Module", str]
+#: For each value that is not a constant: when it was found, and from what.
+Reads = dict[str, tuple[int, list[Read]]]
 
 
 class Trace:
@@ -60,7 +69,6 @@ class Module(Scope):
         seed_set: int,
     ) -> None:
         self.name = place.name
-        self.path: str = f"{parent.path}.{place.name}" if parent else place.name
         self.place = place
         self.blueprint = blueprint
         self.type = blueprint.type
@@ -68,25 +76,51 @@ class Module(Scope):
         self.position = position  #: The index and the size of its vector.
         self.seed_set = seed_set
         self.values = dict(blueprint.constants)
-        self.children: dict[str, Module] = {}
+        self.children = {}
         self.vector_sizes: dict[str, int] = {}  #: Of submodules and of gates.
         self.loop_variables: dict[str, int] = {}
         self.trace: Trace = parent.trace if parent else Trace()
-        #: For each value that is not a constant: when it was found, and from what.
-        self.reads: dict[str, tuple[int, list[Read]]] = {}
+        self.reads = {}
         self.drawn: tuple[str, ...] = ()  #: The values that chance decided.
-        self.original: Module | None = None  #: The sibling whose inside it has a copy of.
+        self.copy: Copy | None = None  #: Its inside, if that is a copy of a sibling's.
+        self._pattern: Pattern | None = None
         self._evaluating: tuple[str, ...] = ()
+
+    @property
+    def path(self) -> str:
+        return f"{self.parent.path}.{self.name}" if self.parent else self.name
+
+    @property
+    def original(self) -> Module | None:
+        """The sibling whose inside it has a copy of."""
+        return self.copy.original.root if self.copy else None
+
+    # A module that is built from NED has these two from the start.
+    @cached_property
+    def children(self) -> dict[str, Module]:
+        assert self.copy
+        return self.copy.children_of(self)
+
+    @cached_property
+    def reads(self) -> Reads:
+        assert self._pattern
+        return self._pattern.reads_of(self)
+
+    def take_inside_from(self, copy: Copy) -> None:
+        self.copy = copy
+        del self.children
+
+    def take_reads_from(self, pattern: Pattern) -> None:
+        self._pattern = pattern
+        del self.reads
 
     @property
     def ancestry(self) -> list[Place]:
         return [*self.parent.ancestry, self.place] if self.parent else [self.place]
 
-    def copy_into(self, parent: Module) -> Module:
-        """With the same values, and no children yet."""
-        copy = parent.children[self.name] = Module(
-            self.place, self.blueprint, parent, self.position, self.seed_set
-        )
+    def copy_under(self, parent: Module | None) -> Module:
+        """With the same values, and no children. The parent does not learn of it."""
+        copy = Module(self.place, self.blueprint, parent, self.position, self.seed_set)
         copy.values.update(self.values)
         copy.vector_sizes = self.vector_sizes
         return copy
@@ -133,8 +167,10 @@ class Module(Scope):
         assignment, outer = self.blueprint.assignments[name], self._evaluating
         if name in outer:
             raise InputError(f"{name} depends on itself", assignment.where)
-        self._evaluating += (name,)
         declared = self.type.parameters[name]
+        if (passed := self._passed_on(assignment, declared)) is not None:
+            return passed
+        self._evaluating += (name,)
         compute = evaluate_number if declared.type in ("int", "double") else evaluate
 
         def work_out(scope: Scope) -> Setting:
@@ -149,6 +185,30 @@ class Module(Scope):
             raise error.at(assignment.where, name) from None
         finally:
             self._evaluating = outer
+
+    def _passed_on(self, assignment: Assignment, declared: Declared) -> Setting | None:
+        """Most expressions only name a parameter of the same kind that has its value already."""
+        expression = assignment.expression
+        if type(expression) is not s.Reference:
+            return None
+        owner: Module | None = self.ancestor(assignment.levels_up)
+        *steps, (name, _) = expression.path
+        for step, element in steps:
+            if owner is None or element is not None:
+                return None
+            if step != "this":
+                owner = owner.parent if step == "parent" else owner.children.get(step)
+        if owner is None or owner.loop_variables or name not in owner.values:
+            return None
+        source, value = owner.type.parameters[name], owner.values[name]
+        if (
+            source.volatile
+            or (source.type, source.unit) != (declared.type, declared.unit)
+            or (declared.choices and value not in declared.choices)
+        ):
+            return None
+        self.trace.reads.append((owner, name))
+        return value
 
     def _read(self, name: str) -> Setting:
         """What another expression gets for a parameter."""

@@ -7,6 +7,7 @@ import functools
 import re
 from collections import Counter
 from collections.abc import Iterable
+from weakref import WeakKeyDictionary
 
 from loraicn.errors import InputError, Location, suggest
 from loraicn.model import channels, limits, projection
@@ -18,7 +19,7 @@ from loraicn.model.assignments import (
     deep_assignments,
 )
 from loraicn.model.blueprints import Blueprints
-from loraicn.model.copying import Original
+from loraicn.model.copying import Original, Pattern, Results
 from loraicn.model.distinctions import Distinctions
 from loraicn.model.expressions import evaluate, references
 from loraicn.model.library import Library, NedType
@@ -30,13 +31,14 @@ from loraicn.model.readers import note_readers
 from loraicn.model.recall import recall_of
 from loraicn.model.settings import Settings, usage_of
 from loraicn.model.study import Request, Study
-from loraicn.model.sweep import Run, select
+from loraicn.model.sweep import Run, Sweep, select
 from loraicn.model.values import as_bool, as_integer, as_string
 from loraicn.model.wiring import Hop, Terminal, Wiring, are_forwarders
 
 #: A network that grows past this many modules is first held against the limit as a whole.
 _LARGE = 2000
 _TYPENAME = s.Reference((s.Selector("typename"),))
+_RESULTS: WeakKeyDictionary[Sweep, Results] = WeakKeyDictionary()
 
 
 class TooLargeError(InputError):
@@ -57,6 +59,9 @@ class Network:
         self._distinctions.add(entry.key for entry in run.entries if "." in entry.key)
         self._has_census = False
         self._blueprints = Blueprints(run, self.settings)
+        self._results = _RESULTS.setdefault(run.sweep, {})
+        #: For each kind of element of the vector that is being built, the latest built from NED.
+        self._patterns: dict[Blueprint, Pattern] = {}
 
         ned = _network_type(run, library)
         place = Place(ned.name.rpartition(".")[2], ned, None)
@@ -96,9 +101,12 @@ class Network:
         return self._blueprints.of(ancestry, ned, path)
 
     def _evaluate(self, module: Module) -> None:
-        for name in module.blueprint.assignments:
-            if name not in module.values:
+        pattern = self._patterns.get(module.blueprint)
+        if not (pattern and pattern.give_values(module)):
+            for name in module.blueprint.variables:
                 module.setting(name)
+            if module.position and module.position[1] > 2 and Pattern.suits(module):
+                self._patterns[module.blueprint] = Pattern(module, self._results)
         if projection.PARAMETER in module.values and module.type.has("component"):
             self._project(module)
         for name, gate in module.blueprint.gates.items():
@@ -124,12 +132,12 @@ class Network:
                 continue
             to_come[child.blueprint] -= 1
             if (original := originals.get(child.blueprint)) and original.fill(child):
-                self._count(sum(1 for _ in child.walk()) - 1)
+                self._count(len(original.modules) - 1)
                 continue
             first = len(child.trace.reads)
             self._build_inside(child)
             if to_come[child.blueprint]:
-                original = Original(child, child.trace.reads[first:])
+                original = Original(child, child.trace.reads[first:], self._results)
                 if original.can_be_copied:
                     originals[child.blueprint] = original
         self._lay_wires(compound, hops)
@@ -221,6 +229,7 @@ class Network:
                     self.settings.parameter(f"{compound.path}.{name}", parameter)
             elif ned:
                 self._add(compound, Place(name, ned, declaration), ned, position)
+        self._patterns.clear()
 
     def _add(
         self, compound: Module, place: Place, ned: NedType, position: tuple[int, int] | None

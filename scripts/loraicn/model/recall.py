@@ -84,7 +84,7 @@ def recall_of(expression: s.Expression, where: Location, use: Hashable) -> Recal
     if known is None or known[0] is not expression:
         if not _is_ours(where.file):
             return None
-        is_worth_it = isinstance(expression, s.Operation) and _only_reads_parameters(expression)
+        is_worth_it = isinstance(expression, s.Operation) and only_reads_parameters(expression)
         known = _RECALLS[where, use] = expression, Recall() if is_worth_it else None
     return known[1]
 
@@ -94,8 +94,13 @@ def _is_ours(file: str) -> bool:
     return file.startswith(str(paths.NED))
 
 
-def _only_reads_parameters(expression: s.Expression) -> bool:
+def only_reads_parameters(expression: s.Expression) -> bool:
+    """Its value follows from the parameters and indices that it reads, and from nothing else."""
     if isinstance(expression, s.Operation):
         is_plain = not needs_scope(s.Operation(expression.name, ()))
-        return is_plain and all(map(_only_reads_parameters, expression[1]))
-    return all(step.element is None for each in references(expression) for step in each.path)
+        return is_plain and all(map(only_reads_parameters, expression[1]))
+    return all(
+        step.element is None and step.name != "typename"
+        for each in references(expression)
+        for step in each.path
+    )

@@ -18,8 +18,13 @@ public:
 
     /// The stream of the module at `path`. It does not depend on which other modules exist.
     static Rng forModule(std::uint64_t seedSet, std::string_view path) {
-        std::uint64_t key = Rng(seedSet).next();
-        for (const char letter : path) key = Rng(key ^ static_cast<unsigned char>(letter)).next();
+        return Rng(Rng(seedSet).next()).further(path);
+    }
+    /// From the unused stream of a path: that of the path with `letters` added.
+    Rng further(std::string_view letters) const {
+        std::uint64_t key = state_;
+        for (const char letter : letters)
+            key = Rng(key ^ static_cast<unsigned char>(letter)).next();
         return Rng(key);
     }
 

@@ -8,7 +8,6 @@
 #include <nanobind/stl/pair.h>
 #include <nanobind/stl/string.h>
 #include <nanobind/stl/tuple.h>
-#include <nanobind/stl/unordered_map.h>
 #include <nanobind/stl/variant.h>
 #include <nanobind/stl/vector.h>
 
@@ -54,51 +53,74 @@ void bindStatistics(nb::module_& module) {
         return bins;
     });
     nb::class_<Layout>(module, "Layout")
-        .def(nb::init<std::string, bool, decltype(Layout::lines), bool>());
+        .def(nb::init<std::string, std::vector<Layout::Line>, bool, bool, bool>());
     nb::class_<Statistic>(module, "Statistic")
         .def("histogram", &Statistic::histogram, nb::rv_policy::copy)
         .def("even_histogram", &Statistic::evenHistogram, nb::rv_policy::copy);
 }
 
-Settings toSettings(const nb::dict& values) {
+Setting toSetting(nb::handle value) {
+    if (nb::isinstance<nb::bool_>(value)) return nb::cast<bool>(value);
+    if (nb::isinstance<nb::int_>(value)) return nb::cast<std::int64_t>(value);
+    if (nb::isinstance<nb::float_>(value)) return nb::cast<double>(value);
+    if (nb::isinstance<nb::str>(value)) return nb::cast<std::string>(value);
+    return nb::cast<Formula>(value);
+}
+
+/// The modules share it, and may outlive the Python object.
+struct SharedDefinition {
+    std::shared_ptr<Definition> definition;
+};
+
+void makeDefinition(SharedDefinition* self, std::optional<std::string> component,
+                    const nb::dict& constants, const std::vector<std::string>& others,
+                    const std::vector<std::string>& signals, std::vector<const Layout*> layouts) {
+    auto made = std::make_shared<Definition>(std::move(component), signals, std::move(layouts));
+    for (const std::string& name : others) made->addParameter(name, std::nullopt);
+    for (const auto [name, value] : constants)
+        made->addParameter(nb::cast<std::string>(name), toSetting(value));
+    new (self) SharedDefinition{std::move(made)};
+}
+
+Module& addModule(Simulation& simulation, Module* parent, std::string name,
+                  const SharedDefinition& shared, const nb::list& others, Rng rng) {
     Settings settings;
-    settings.reserve(values.size());
-    for (const auto [name, value] : values) {
-        Setting setting = false;
-        if (nb::isinstance<nb::bool_>(value))
-            setting = nb::cast<bool>(value);
-        else if (nb::isinstance<nb::int_>(value))
-            setting = nb::cast<std::int64_t>(value);
-        else if (nb::isinstance<nb::float_>(value))
-            setting = nb::cast<double>(value);
-        else if (nb::isinstance<nb::str>(value))
-            setting = nb::cast<std::string>(value);
-        else
-            setting = nb::cast<Formula>(value);
-        settings.emplace(nb::cast<std::string>(name), std::move(setting));
-    }
-    return settings;
+    for (const nb::handle value : others) settings.emplace_back(settings.size(), toSetting(value));
+    return simulation.addModule(parent, std::move(name), shared.definition, std::move(settings),
+                                rng);
+}
+
+/// A part is given by its place among the copy's modules, of which the copy itself is the first.
+void addCopy(Simulation& simulation, const Module& original, std::string name,
+             std::uint64_t seedSet, const nb::list& values,
+             const std::vector<std::pair<std::size_t, Rng>>& streams) {
+    const std::size_t first = simulation.addCopy(original, std::move(name), seedSet);
+    for (const nb::handle each : values)
+        simulation.module(first + nb::cast<std::size_t>(each[0]))
+            .override(nb::cast<std::string>(each[1]), toSetting(each[2]));
+    for (const auto& [part, stream] : streams) simulation.module(first + part).rng() = stream;
+}
+
+using ScalarRow = std::tuple<std::string, std::string, double, std::string>;
+
+std::vector<ScalarRow> scalarsOf(const Simulation& simulation, bool withPlain) {
+    std::vector<ScalarRow> rows;
+    for (const Simulation::Scalar& each : simulation.scalars())
+        if (withPlain || !each.isPlain())
+            rows.emplace_back(each.module->path(), each.name, each.value, each.unit);
+    return rows;
 }
 
 void bindModules(nb::module_& module) {
+    nb::class_<SharedDefinition>(module, "Definition")
+        .def("__init__", makeDefinition, "component"_a.none(), "constants"_a, "others"_a,
+             "signals"_a, "layouts"_a);
     nb::class_<Module>(module, "Module")
         .def_rw("absent", &Module::absent)
-        .def("make_simple",
-             [](Module& self, std::string component, const nb::dict& values,
-                std::vector<std::string> signals, Rng rng) {
-                 self.makeSimple(std::move(component), toSettings(values), std::move(signals), rng);
-             })
         .def(
-            "add_statistic",
-            [](Module& self, const Layout& layout, std::optional<std::size_t> vector)
-                -> Statistic& { return self.addStatistic({layout, vector}); },
-            "layout"_a, "vector"_a.none(), kOwnedByParent)
-        .def(
-            "override",
-            [](Module& self, const nb::dict& values, std::optional<Rng> rng) {
-                self.override(toSettings(values), rng);
-            },
-            "values"_a, "rng"_a.none())
+            "statistic",
+            [](const Module& self, std::size_t place) { return &self.statistics().at(place); },
+            kOwnedByParent)
         .def("connect", [](Module& self, const std::string& gate, int index, Module& receiver,
                            const std::string& receiverGate, int receiverIndex) {
             self.connect(self.portFor(gate, index), receiver,
@@ -158,20 +180,24 @@ void bindSimulation(nb::module_& module) {
             },
             "resolution"_a, "warmup"_a, "limit"_a)
         .def_rw("unattended", &Simulation::unattended)
-        .def("add_module", &Simulation::addModule, "parent"_a.none(), "name"_a, kOwnedByParent)
-        .def("add_copy", &Simulation::addCopy, kOwnedByParent)
+        .def("add_module", addModule, "parent"_a.none(), "name"_a, "definition"_a, "others"_a,
+             "rng"_a, kOwnedByParent)
+        .def("add_copy", addCopy)
+        .def("module", &Simulation::module, kOwnedByParent)
         .def("connect_copies", &Simulation::connectCopies)
         .def("append_scalars_to",
              [](const Simulation& self, const std::filesystem::path& path,
-                const std::string& ending) { self.appendScalarsTo(path.string(), ending); })
+                const std::string& summaries, bool withPlain, const std::string& ending) {
+                 self.appendScalarsTo(path.string(), summaries, withPlain, ending);
+             })
         .def("write_vectors_to",
              [](Simulation& self, const std::filesystem::path& path) {
                  self.writeVectorsTo(path.string());
              })
         .def("set_up", &Simulation::setUp)
         .def("run", run, "until"_a = nb::none())
-        .def("scalars", &Simulation::scalars)
-        .def("take_plain_scalars", &Simulation::takePlainScalars)
+        .def("scalars", scalarsOf, "with_plain"_a = true)
+        .def_prop_ro("has_scalars", [](const Simulation& self) { return !self.scalars().empty(); })
         .def("added_vectors", &Simulation::addedVectors)
         .def("warnings", &Simulation::warnings)
         .def_ro("culprits_of_warnings", &Simulation::culpritsOfWarnings)
