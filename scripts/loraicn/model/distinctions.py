@@ -25,7 +25,7 @@ class Distinctions:
         self._unpredictable: set[str] = set()  #: Such as the vector of `node[1*]`.
 
     def add(self, keys: Iterable[str]) -> None:
-        for key in filter(_may_tell_apart, set(keys) - self._seen):
+        for key in set(filter(_may_tell_apart, keys)) - self._seen:
             self._seen.add(key)
             for name, index in _INDEX.findall(key):
                 vector = name if name.isidentifier() else _ANY_VECTOR

@@ -5,7 +5,6 @@ from __future__ import annotations
 import functools
 import math
 import re
-from operator import itemgetter
 
 from loraicn.errors import InputError, UnsupportedError, suggest
 from loraicn.model import units
@@ -103,13 +102,16 @@ def _counted(value: Value, by_chance: bool) -> Value:
 
 
 def _arguments(name: str, operands: tuple[Expression, ...], scope: Scope) -> list[Value]:
-    found = [_evaluate_chance(operand, scope) for operand in operands]
-    if not any(map(itemgetter(1), found)):
-        return [value for value, _ in found]
-    needs_numbers = name in _ON_NUMBERS or (
-        name in OPERATORS and any(isinstance(value, Number) for value, _ in found)
+    values, by_chance = [], []
+    for operand in operands:
+        value, is_random = _evaluate_chance(operand, scope)
+        values.append(value)
+        by_chance.append(is_random)
+    needs_numbers = True in by_chance and (
+        name in _ON_NUMBERS
+        or (name in OPERATORS and any(isinstance(value, Number) for value in values))
     )
-    return [_counted(value, by_chance and needs_numbers) for value, by_chance in found]
+    return list(map(_counted, values, by_chance)) if needs_numbers else values
 
 
 def evaluate_text(text: str) -> Value:
@@ -126,13 +128,10 @@ def evaluate_condition(text: str) -> bool:
     return v.as_bool(evaluate_text(_LONE_EQUALS.sub(lambda found: found[1] or "==", text)))
 
 
-def references(expression: Expression) -> list[Reference]:
-    if isinstance(expression, Literal):
-        return []
-    found = [expression] if isinstance(expression, Reference) else []
-    for part in parts_of(expression):
-        found += references(part)
-    return found
+@functools.lru_cache(maxsize=1024)
+def references(expression: Expression) -> tuple[Reference, ...]:
+    own = (expression,) if isinstance(expression, Reference) else ()
+    return *own, *(each for part in parts_of(expression) for each in references(part))
 
 
 def needs_scope(expression: Expression) -> bool:

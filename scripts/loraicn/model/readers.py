@@ -13,13 +13,14 @@ def note_readers(root: Module, usage: Usage) -> None:
     is_opaque = any(map(may_read_others, blueprints))
     for blueprint in blueprints:
         lines = usage.read if is_opaque or blueprint.type.kind == "simple" else usage.passed_on
-        lines.update(each.where for each in blueprint.assignments.values() if each.in_ini)
+        lines.update([each.where for each in blueprint.assignments.values() if each.in_ini])
 
     # Backwards, from the structure of the network and from the values of its simple modules.
     pending = set(root.trace.reads)
     for module in modules:
         if module.type.kind == "simple":
-            pending.update(read for _, inputs in module.reads.values() for read in inputs)
+            for _, inputs in module.reads.values():
+                pending.update(inputs)
     done = set()
     while pending:
         done.add(read := pending.pop())
@@ -27,7 +28,7 @@ def note_readers(root: Module, usage: Usage) -> None:
         if name in module.values:
             usage.read.add(module.blueprint.assignments[name].where)
         if name in module.reads:
-            pending.update(each for each in module.reads[name][1] if each not in done)
+            pending |= set(module.reads[name][1]) - done
 
 
 def may_read_others(blueprint: Blueprint) -> bool:

@@ -94,6 +94,7 @@ def _is_ours(file: str) -> bool:
     return file.startswith(str(paths.NED))
 
 
+@functools.lru_cache(maxsize=1024)
 def only_reads_parameters(expression: s.Expression) -> bool:
     """Its value follows from the parameters and indices that it reads, and from nothing else."""
     if isinstance(expression, s.Operation):

@@ -74,10 +74,13 @@ class Settings:
         candidates = self._candidates(name)
         if not candidates:
             return []
-        indices = {"", *_ONE_INDEX.findall(path)}
-        ranked = sorted(each for index in indices for each in candidates.get(index, ()))
+        ranked = candidates.get("", [])
+        if len(candidates) > bool(ranked):
+            indices = {"", *_ONE_INDEX.findall(path)}
+            ranked = sorted(each for index in indices for each in candidates.get(index, ()))
         matches = [each for _, each in ranked if pattern(each.key).matches(f"{path}.{name}")]
-        self.consulted += [each.where for each in matches[:1]]
+        if matches:
+            self.consulted.append(matches[0].where)
         return matches
 
     def _first(self, matches: list[Entry]) -> Entry | None:

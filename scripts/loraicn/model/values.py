@@ -173,6 +173,8 @@ def as_whole(value: Value) -> Magnitude:
 
 
 def as_integer(value: Value) -> int:
+    if isinstance(value, Number) and type(value.magnitude) is int and not value.unit:
+        return value.magnitude
     return int(_settled(as_whole(value)))
 
 
@@ -183,7 +185,7 @@ def as_truth(value: Value) -> bool | Random:
 
 
 def as_bool(value: Value) -> bool:
-    return bool(_settled(as_truth(value)))
+    return value if isinstance(value, bool) else bool(_settled(as_truth(value)))
 
 
 def as_string(value: Value) -> str:
