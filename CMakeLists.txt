@@ -18,19 +18,15 @@ if(LORAICN_SANITIZE)
   add_link_options(${sanitizers})
 endif()
 
+include(cmake/Units.cmake)
 # An object library, because a linker would drop the components that only register themselves.
-file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS src/core/*.cc)
-file(GLOB embedded_sources CONFIGURE_DEPENDS src/embedded/*.cc)
-add_library(simulator OBJECT ${core_sources} ${embedded_sources})
+add_library(simulator OBJECT ${units})
+set_target_properties(simulator PROPERTIES UNITY_BUILD OFF)
 target_include_directories(simulator PUBLIC src)
 # Fused multiply-adds would make results depend on the compiler and the processor.
 target_compile_options(simulator PUBLIC -Wall -Wextra -ffp-contract=off)
-# These win back most of what a shared library costs. GCC would otherwise hardly inline a function
-# that has only one caller, because it must keep a copy of it for plug-ins.
-target_compile_options(simulator PRIVATE -fno-semantic-interposition -fno-plt
-                       $<$<CXX_COMPILER_ID:GNU>:--param=max-inline-insns-auto=70>)
-target_precompile_headers(simulator PRIVATE <algorithm> <chrono> <cmath> <deque> <functional> <map>
-                          <memory> <optional> <sstream> <unordered_map> <variant> <vector>)
+# These win back most of what a shared library costs.
+target_compile_options(simulator PRIVATE -fno-semantic-interposition -fno-plt)
 
 if(SKBUILD OR LORAICN_SANITIZE)
   # Python's module and a user's plug-ins share one copy of the simulator, in libloraicn.
@@ -48,20 +44,19 @@ if(SKBUILD OR LORAICN_SANITIZE)
   file(GLOB binding_sources CONFIGURE_DEPENDS src/embedded/python/*.cc)
   nanobind_add_module(_native NB_SUPPRESS_WARNINGS NOMINSIZE NOSTRIP ${binding_sources})
   target_link_libraries(_native PRIVATE loraicn ${CMAKE_DL_LIBS})
+  foreach(target _native nanobind-static)
+    set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+    target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O1>)
+  endforeach()
 endif()
 
 if(SKBUILD)
-  include(CheckIPOSupported)
-  check_ipo_supported(RESULT can_optimise_across_files)
-  set_target_properties(simulator loraicn PROPERTIES INTERPROCEDURAL_OPTIMIZATION_RELEASE ${can_optimise_across_files})
   set_target_properties(_native PROPERTIES INSTALL_RPATH "$<IF:$<PLATFORM_ID:Darwin>,@loader_path,$ORIGIN>/lib")
   install(TARGETS _native LIBRARY DESTINATION loraicn)
   install(TARGETS loraicn LIBRARY DESTINATION loraicn/lib)
   install(DIRECTORY src/core DESTINATION loraicn/include FILES_MATCHING PATTERN *.h)
   install(FILES cmake/loraicnConfig.cmake cmake/Digest.cmake DESTINATION loraicn/cmake)
   if(NOT SKBUILD_STATE STREQUAL "editable")
-    # A wheel is built once, and compiling files together is quicker then.
-    set_target_properties(simulator PROPERTIES UNITY_BUILD ON)
     install(DIRECTORY examples ned simulations DESTINATION loraicn/data
             PATTERN build EXCLUDE PATTERN results EXCLUDE PATTERN ".*" EXCLUDE PATTERN __pycache__ EXCLUDE)
   endif()

@@ -6,50 +6,39 @@
 namespace loraicn::embedded {
 
 TimerId EventLoop::addTimer(Priority priority, std::function<void()> fire) {
-    timers_.push_back({std::move(fire), priority});
-    return static_cast<TimerId>(timers_.size() - 1);
+    timers_.push_back(
+        {.priority = static_cast<std::uint64_t>(priority) << 63, .fire = std::move(fire)});
+    byId_.push_back(&timers_.back());
+    return static_cast<TimerId>(byId_.size() - 1);
 }
 
-void EventLoop::schedule(TimerId timer, Time at) {
-    if (at < now_) throw std::logic_error("a timer was set to a time in the past");
-    TimerState& state = timers_[static_cast<std::size_t>(timer)];
-    state.order = (static_cast<std::uint64_t>(state.priority) << 63) | nextOrder_++;
-    alarms_.push({at, state.order, timer});
-}
-
-bool EventLoop::messageIsNext() const {
-    return !deliveries_.empty() && (alarms_.empty() || alarms_.top().at > now_ ||
-                                    alarms_.top().order > deliveries_[nextDelivery_].order);
-}
+void EventLoop::refuseThePast() { throw std::logic_error("a timer was set to a time in the past"); }
 
 bool EventLoop::stepTo(Time time) {
-    time = std::max(time, now_);
+    time = std::max(time, now());
     while (!stopped_ && nextEvent() <= time) advance(kNever, 1);
-    if (!stopped_) now_ = time;
+    if (!stopped_) present_.time = time;
     return !stopped_;
 }
 
 bool EventLoop::advance(Time limit, std::uint64_t budget) {
+    const Time last = std::min(limit, kNever - Time{1});
     for (; budget > 0 && !stopped_; --budget) {
-        if (messageIsNext()) {
-            Delivery delivery = std::move(deliveries_[nextDelivery_++]);
-            if (nextDelivery_ == deliveries_.size()) {
-                deliveries_.clear();
-                nextDelivery_ = 0;
-            }
+        const Alarm& next = alarms_.top();
+        if (!messages_.empty() && (next.at > now() || next.order > messages_.front().order)) {
+            const auto& delivery = messages_.pop();
             ++eventCount_;
-            delivery.receiver->receive(delivery.port, std::move(delivery.message));
-        } else if (alarms_.empty() || alarms_.top().at > limit) {
-            if (limit != kNever) now_ = limit;
+            delivery.receiver->receive(delivery.port, MessagePtr(delivery.message));
+        } else if (next.at > last) {
+            if (limit != kNever) present_.time = limit;
             stop();
         } else {
-            const Alarm alarm = alarms_.top();
+            const Alarm alarm = next;
             alarms_.pop();
-            const TimerState& state = timers_[static_cast<std::size_t>(alarm.timer)];
-            if (state.order != alarm.order) continue;
-            now_ = alarm.at;
+            if (alarm.timer->order != alarm.order) continue;
+            present_.time = alarm.at;
             ++eventCount_;
-            state.fire();
+            alarm.timer->fire();
         }
     }
     return !stopped_;

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "core/kernel/Component.h"
+#include "core/kernel/MessageQueue.h"
 #include "embedded/AlarmQueue.h"
 
 namespace loraicn::embedded {
@@ -15,14 +16,25 @@ namespace loraicn::embedded {
 /// Messages are always due at once, so they wait in a FIFO queue and only timers need the heap.
 class EventLoop {
 public:
-    Time now() const { return now_; }
+    const Present& present() const { return present_; }
+    Time now() const { return present_.time; }
+    /// Before this time nothing is logged, so that the run gets there at full speed.
+    void logFrom(Time time) { present_.loggedFrom = time; }
     std::uint64_t eventCount() const { return eventCount_; }
 
     TimerId addTimer(Priority priority, std::function<void()> fire);
-    void schedule(TimerId timer, Time at);
-    void cancel(TimerId timer) { timers_[static_cast<std::size_t>(timer)].order = kCancelled; }
-    void post(Component& receiver, Port port, MessagePtr message) {
-        deliveries_.push_back({nextOrder_++, &receiver, port, std::move(message)});
+    void schedule(TimerId timer, Time at) {
+        if (at < now()) [[unlikely]]
+            refuseThePast();
+        TimerState& state = *byId_[static_cast<std::size_t>(timer)];
+        state.order = state.priority | nextOrder_++;
+        alarms_.push({at, state.order, &state});
+    }
+    void cancel(TimerId timer) {
+        byId_[static_cast<std::size_t>(timer)]->order = TimerState::kCancelled;
+    }
+    void post(Component& receiver, Port port, MessagePtr&& message) {
+        messages_.push(receiver, port, std::move(message), nextOrder_++);
     }
     void stop() { stopped_ = true; }
 
@@ -31,35 +43,19 @@ public:
     /// Runs what is due by `time`, and sets the clock to it. False once the run is over.
     bool stepTo(Time time);
     /// No event comes before this.
-    Time nextEvent() const {
-        return !deliveries_.empty() ? now_ : alarms_.empty() ? kNever : alarms_.top().at;
-    }
+    Time nextEvent() const { return messages_.empty() ? alarms_.top().at : now(); }
 
 private:
-    static constexpr std::uint64_t kCancelled = 0;
+    [[noreturn]] static void refuseThePast();
 
-    struct TimerState {
-        std::function<void()> fire;
-        Priority priority;
-        std::uint64_t order = kCancelled;  ///< Of its one valid alarm; the others are skipped.
-    };
-    struct Delivery {
-        std::uint64_t order;
-        Component* receiver;
-        Port port;
-        MessagePtr message;
-    };
-
-    bool messageIsNext() const;
-
-    Time now_{};
+    Present present_;
     std::uint64_t nextOrder_ = 1;
     std::uint64_t eventCount_ = 0;
     bool stopped_ = false;
-    std::deque<TimerState> timers_;
+    MessageQueue<Component> messages_;
     AlarmQueue alarms_;
-    std::vector<Delivery> deliveries_;  ///< Emptied whenever the last one has been delivered.
-    std::size_t nextDelivery_ = 0;
+    std::deque<TimerState> timers_;
+    std::vector<TimerState*> byId_;
 };
 
 }  // namespace loraicn::embedded

@@ -10,7 +10,8 @@ namespace loraicn::embedded {
 
 Module::Module(Simulation& simulation, std::size_t number, Module* parent, std::string name,
                std::shared_ptr<const Definition> definition, Settings settings, Rng rng)
-    : simulation_(simulation),
+    : Host(simulation.loop().present()),
+      simulation_(simulation),
       rng_(rng),
       number_(number),
       parent_(parent),
@@ -20,7 +21,8 @@ Module::Module(Simulation& simulation, std::size_t number, Module* parent, std::
 }
 
 Module::Module(std::size_t number, Module* parent, std::string name, const Module& original)
-    : simulation_(original.simulation_),
+    : Host(original.simulation_.loop().present()),
+      simulation_(original.simulation_),
       number_(number),
       parent_(parent),
       name_(std::move(name)),
@@ -133,7 +135,6 @@ Component* Module::find(const std::string& path) {
     return module->component();
 }
 
-Time Module::now() const { return simulation_.loop().now(); }
 Time Module::resolution() const { return simulation_.options().resolution; }
 Time Module::warmupPeriod() const { return simulation_.options().warmupPeriod; }
 
@@ -158,17 +159,20 @@ std::vector<Port> Module::ports(const std::string& gate) {
 }
 
 void Module::send(Port port, MessagePtr message) {
-    Connection& connection = connections_[static_cast<std::size_t>(port)];
-    if (connection.component == nullptr) connection.component = &receiverOf(connection);
+    const Connection& connection = connections_[static_cast<std::size_t>(port)];
+    if (connection.component == nullptr) [[unlikely]]
+        return sendFirst(port, message);
     simulation_.loop().post(*connection.component, connection.port, std::move(message));
 }
 
-Component& Module::receiverOf(const Connection& connection) const {
+[[gnu::noinline]] void Module::sendFirst(Port port, MessagePtr& message) {
+    Connection& connection = connections_[static_cast<std::size_t>(port)];
     if (connection.receiver == nullptr)
         throw std::logic_error(path() + " sends on a gate that is not connected");
-    if (connection.receiver->component() == nullptr)
+    connection.component = connection.receiver->component();
+    if (connection.component == nullptr)
         throw std::logic_error("a component may not send from its constructor");
-    return *connection.receiver->component();
+    simulation_.loop().post(*connection.component, connection.port, std::move(message));
 }
 
 Signal Module::signal(const std::string& name) {
@@ -211,7 +215,7 @@ void Module::warnAbout(const std::vector<std::string>& parameters, const std::st
     simulation_.culpritsOfWarnings.try_emplace(message, path(), parameters);
     warn(message);
 }
-bool Module::logging() const { return now() >= simulation_.observedFrom; }
+
 void Module::log(const std::string& line) { trace({.label = line}); }
 
 void Module::trace(const TraceEvent& event) {

@@ -52,7 +52,6 @@ public:
     Rng& rng() override { return rng_; }
     Component* find(const std::string& path) override;
 
-    Time now() const override;
     Time resolution() const override;
     Time warmupPeriod() const override;
     bool willBeStopped() const override;
@@ -72,7 +71,6 @@ public:
 
     void warn(const std::string& message) override;
     void warnAbout(const std::vector<std::string>& parameters, const std::string& message) override;
-    bool logging() const override;
     void log(const std::string& line) override;
     void trace(const TraceEvent& event) override;
 
@@ -95,7 +93,7 @@ private:
     const Definition::Parameter& declared(const std::string& name) const;
     const Setting& setting(const std::string& name) const;
     Module* child(std::string_view name) const;
-    Component& receiverOf(const Connection& connection) const;
+    void sendFirst(Port port, MessagePtr& message);
 
     // Events use the first few, which so share a cache line or two.
     Simulation& simulation_;

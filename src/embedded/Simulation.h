@@ -67,8 +67,6 @@ public:
     ComponentTable pluginComponents;
     /// Hears of every event of the trace, with its time and the path of its module.
     std::function<void(Time, const std::string&, const TraceEvent&)> observer;
-    /// Before this time no event is made, so that the run gets there at full speed.
-    Time observedFrom = kNever;
 
     std::optional<Refusal> setUp();
     /// Runs at most `budget` events. False once the run is over.

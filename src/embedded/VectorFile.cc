@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: MIT
 #include "embedded/VectorFile.h"
 
+#include <algorithm>
 #include <array>
 #include <cerrno>
 #include <charconv>
@@ -11,13 +12,51 @@ namespace {
 
 constexpr std::size_t kBlockSize = 16384;
 constexpr std::size_t kLongestNumber = 24;
-constexpr std::int64_t kPerSecond = 1'000'000'000;
+constexpr std::uint64_t kPerSecond = 1'000'000'000;
 
-template <class Number>
-char* append(char* at, Number number, char separator) {
-    at = std::to_chars(at, at + kLongestNumber, number).ptr;
-    *at = separator;
-    return at + 1;
+/// From "000" to "999".
+constexpr auto kTriples = [] {
+    std::array<std::array<char, 3>, 1000> triples{};
+    for (int number = 0; number < 1000; ++number)
+        triples[number] = {static_cast<char>('0' + (number / 100)),
+                           static_cast<char>('0' + (number / 10 % 10)),
+                           static_cast<char>('0' + (number % 10))};
+    return triples;
+}();
+
+char* appendTriple(char* at, std::uint64_t number) {
+    return std::ranges::copy(kTriples[number], at).out;
+}
+
+char* appendWhole(char* at, std::uint64_t number) {
+    if (number >= 1000) return appendTriple(appendWhole(at, number / 1000), number % 1000);
+    if (number >= 100) *at++ = kTriples[number][0];
+    if (number >= 10) *at++ = kTriples[number][1];
+    *at++ = kTriples[number][2];
+    return at;
+}
+
+/// Whole seconds, a point and nine digits.
+char* appendTime(char* at, std::uint64_t nanoseconds) {
+    const auto fraction = static_cast<std::uint32_t>(nanoseconds % kPerSecond);
+    at = appendWhole(at, nanoseconds / kPerSecond);
+    *at++ = '.';
+    at = appendTriple(appendTriple(at, fraction / 1'000'000), fraction / 1000 % 1000);
+    return appendTriple(at, fraction % 1000);
+}
+
+/// Most values are times. With at most 14 digits, their nanoseconds are the shortest text that
+/// reads back as the same number, and so what std::to_chars takes five times as long to find.
+char* appendValue(char* at, double value) {
+    const bool isOrdinary = value >= 1e-3 && value < 1e5;
+    const auto nanoseconds = isOrdinary ? static_cast<std::int64_t>(value * 1e9) : 0;
+    for (const std::int64_t candidate : {nanoseconds, nanoseconds + 1}) {
+        if (!isOrdinary || toSeconds(Time{candidate}) != value) continue;
+        at = appendTime(at, candidate);
+        while (at[-1] == '0') --at;
+        return at[-1] == '.' ? at - 1 : at;
+    }
+    return std::to_chars(at, at + kLongestNumber, value).ptr;
 }
 
 }  // namespace
@@ -30,14 +69,15 @@ void VectorFile::open(const std::string& path) {
 void VectorFile::add(std::size_t vector, std::uint64_t event, Time time, double value) {
     if (vector >= blocks_.size()) blocks_.resize(vector + 1);
     std::string& block = blocks_[vector];
-    std::array<char, 5 * (kLongestNumber + 1)> line{};
-    char* at = append(line.data(), vector, '\t');
-    at = append(at, event, '\t');
-    char* point = append(at, time.count() / kPerSecond, '.') - 1;
-    // A leading 1 keeps the zeros of the fraction; it then takes the place of the point.
-    at = append(point, kPerSecond + (time.count() % kPerSecond), '\t');
-    *point = '.';
-    at = append(at, value, '\n');
+    std::array<char, 5 * (kLongestNumber + 1)> line;
+    char* at = appendWhole(line.data(), vector);
+    *at++ = '\t';
+    at = appendWhole(at, event);
+    *at++ = '\t';
+    at = appendTime(at, time.count());
+    *at++ = '\t';
+    at = appendValue(at, value);
+    *at++ = '\n';
     block.append(line.data(), at - line.data());
     if (block.size() >= kBlockSize) write(block);
 }

@@ -41,8 +41,10 @@ omnetpp::cRNG* Adapter::getRNG(int /*index*/) const {
 
 void Adapter::initialize(int stage) {
     if (abandoned_) return;
+    courier().catchUp();
     try {
         if (stage == 0) {
+            courier().prepare();
             const omnetpp::cProperty* name = getProperties()->get("component");
             if (name == nullptr)
                 throw ParameterError({}, "its NED type has no @component property");
@@ -88,25 +90,28 @@ void Adapter::handleMessage(omnetpp::cMessage* message) {
         const std::string reason = std::unique_ptr<omnetpp::cMessage>(message)->getName();
         throw omnetpp::cTerminationException("%s", reason.c_str());
     }
-    if (message->isSelfMessage()) {
-        ModuleHost::fire(*message);
-        return;
-    }
-    const Port port = host_->portOf(*message->getArrivalGate());
-    if (typeid(*message) == typeid(Envelope)) {
-        const std::unique_ptr<Envelope> envelope(static_cast<Envelope*>(message));
-        component_->receive(port, envelope->open());
-    } else {
-        component_->receive(port, std::make_unique<ForeignMessage>(message));
-    }
+    courier().during([&] {
+        if (message->isSelfMessage()) return ModuleHost::fire(*message);
+        const Port port = portOf(*message->getArrivalGate());
+        if (typeid(*message) != typeid(Envelope))
+            return receive(port, std::make_unique<ForeignMessage>(message));
+        receive(port, std::unique_ptr<Envelope>(static_cast<Envelope*>(message))->open());
+    });
 }
 
 void Adapter::forEachChild(omnetpp::cVisitor* visitor) {
     if (ready_ && hasGUI()) {
+        courier().catchUp();
         state_.capture("state", *component_);
         state_.forEachChild(visitor);
     }
     cSimpleModule::forEachChild(visitor);
+}
+
+std::string Adapter::str() const {
+    if (!ready_) return "";
+    courier().catchUp();
+    return component_->label();
 }
 
 void Adapter::refreshDisplay() const {
@@ -117,6 +122,7 @@ void Adapter::refreshDisplay() const {
 }
 
 void Adapter::finish() {
+    courier().catchUp();
     if (ready_) component_->finish();
 }
 

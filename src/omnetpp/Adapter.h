@@ -7,6 +7,7 @@
 #include <string>
 
 #include "core/kernel/Component.h"
+#include "omnetpp/Courier.h"
 #include "omnetpp/Field.h"
 #include "omnetpp/ModuleHost.h"
 #include "omnetpp/StreamRng.h"
@@ -25,6 +26,7 @@ public:
     /// The component of `module` in a given role, or null.
     template <class Role = Component>
     static Role* componentOf(omnetpp::cModule* module) {
+        courier().catchUp();
         const auto* adapter = dynamic_cast<Adapter*>(module);
         return adapter == nullptr ? nullptr : dynamic_cast<Role*>(adapter->component_.get());
     }
@@ -39,9 +41,13 @@ public:
 
     Rng& stream() const { return ownRng().stream(); }
 
+    /// From the second stage of its initialisation on.
+    Port portOf(const omnetpp::cGate& input) const { return host_->portOf(input); }
+    void receive(Port port, MessagePtr message) { component_->receive(port, std::move(message)); }
+
     omnetpp::cRNG* getRNG(int index) const override;
     void forEachChild(omnetpp::cVisitor* visitor) override;
-    std::string str() const override { return ready_ ? component_->label() : ""; }
+    std::string str() const override;
 
 protected:
     int numInitStages() const override { return stagesOfSetUp(); }

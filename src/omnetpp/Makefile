@@ -15,7 +15,10 @@ OUT := build/omnetpp
 OBJECTS := $(OUT)/$(MODE)
 objects = $(patsubst src/%.cc,$(OBJECTS)/%.o,$(1))
 
-MODEL := $(call objects,$(shell find src/core -name '*.cc') $(wildcard src/omnetpp/*.cc src/omnetpp/view/*.cc)) \
+# Each folder of the core is compiled as one unit, which is quicker and inlines across its files.
+FOLDERS := $(sort $(patsubst src/%/,%,$(dir $(shell find src/core -name '*.cc'))))
+UNITS := $(FOLDERS:%=$(OBJECTS)/%.o)
+MODEL := $(UNITS) $(call objects,$(wildcard src/omnetpp/*.cc src/omnetpp/view/*.cc)) \
          $(OBJECTS)/omnetpp/Inspection_m.o $(OBJECTS)/HeaderDigest.o
 HEADERS := $(sort $(shell find src/core -name '*.h'))
 GLUE := $(call objects,$(wildcard src/omnetpp/inet/*.cc))
@@ -24,7 +27,8 @@ GLUE_LIBRARY := $(OUT)/libloraicn_inet$(D)$(SHARED_LIB_SUFFIX)
 SONAME := -Wl,-soname,$(notdir $(LIBRARY))
 
 # Fused multiply-adds would make results differ from the embedded host's.
-FLAGS = $(CXXFLAGS) $(CFLAGS) -std=c++20 -ffp-contract=off -Wall -Isrc -isystem $(OMNETPP_INCL_DIR)
+FLAGS = $(CXXFLAGS) $(CFLAGS) -std=c++20 -ffp-contract=off -Wall -Isrc -isystem $(OMNETPP_INCL_DIR) \
+        -fno-semantic-interposition -fvisibility-inlines-hidden
 INET_DIR := $(abspath $(INET_ROOT))/src
 FLORA_DIR := $(abspath $(FLORA_ROOT))/src
 INET_FLAGS := -DINET_IMPORT -isystem $(INET_DIR) -isystem $(FLORA_DIR)
@@ -46,6 +50,11 @@ $(GLUE_LIBRARY): $(GLUE) $(LIBRARY)
 	    $(foreach dir,$(abspath $(OUT)) $(INET_DIR) $(FLORA_DIR),-L$(dir) -Wl,-rpath,$(dir))
 
 $(GLUE): FLAGS += $(INET_FLAGS)
+
+$(UNITS): $(OBJECTS)/%.o: src/%
+	@echo $<
+	@mkdir -p $(@D) && printf '#include "%s"\n' $(patsubst src/%,%,$(sort $(wildcard $</*.cc))) > $(@:.o=.cc)
+	$(Q)$(CXX) -c $(FLAGS) -o $@ $(@:.o=.cc)
 
 $(OBJECTS)/%.o: src/%.cc
 	@echo $<

@@ -73,7 +73,8 @@ public:
 };
 
 ModuleHost::ModuleHost(omnetpp::cSimpleModule& module, Rng& rng)
-    : module_(module),
+    : Host(courier().present()),
+      module_(module),
       simulation_(*module.getSimulation()),
       environment_(*omnetpp::getEnvir()),
       rng_(rng) {
@@ -127,9 +128,25 @@ std::vector<Port> ModuleHost::ports(const std::string& gate) {
     return found;
 }
 
+void ModuleHost::explore(Gates& gates) {
+    gates.isExplored = true;
+    const cGate* gate = gates.output;
+    for (; gate->getNextGate() != nullptr; gate = gate->getNextGate())
+        if (gate->getChannel() != nullptr) return;
+    if (gate == gates.output) return;
+    gates.receiver = dynamic_cast<Adapter*>(gate->getOwnerModule());
+    if (gates.receiver != nullptr) gates.receiverPort = gates.receiver->portOf(*gate);
+}
+
 void ModuleHost::send(Port port, MessagePtr message) {
+    Gates& gates = ports_.at(static_cast<std::size_t>(port));
+    if (courier().isAvailable()) {
+        if (!gates.isExplored) explore(gates);
+        if (gates.receiver != nullptr)
+            return courier().take(*gates.receiver, gates.receiverPort, std::move(message));
+    }
     const ActingAs acting(module_);
-    cGate* gate = ports_.at(static_cast<std::size_t>(port)).output;
+    cGate* gate = gates.output;
     if (auto* foreign = message->as<ForeignMessage>())
         module_.send(foreign->message.release(), gate);
     else

@@ -11,6 +11,8 @@
 
 namespace loraicn::opp {
 
+class Adapter;
+
 omnetpp::SimTime toSimTime(Time time);
 Time fromSimTime(const omnetpp::SimTime& time);
 
@@ -33,7 +35,6 @@ public:
     Rng& rng() override { return rng_; }
     Component* find(const std::string& path) override;
 
-    Time now() const override { return fromSimTime(simulation_.getSimTime()); }
     Time resolution() const override;
     Time warmupPeriod() const override { return fromSimTime(simulation_.getWarmupPeriod()); }
     bool willBeStopped() const override;
@@ -54,7 +55,6 @@ public:
     void recordInVector(VectorId vector, double value) override;
 
     void warn(const std::string& message) override;
-    bool logging() const override { return environment_.isLoggingEnabled(); }
     void log(const std::string& line) override;
 
 private:
@@ -63,9 +63,13 @@ private:
         std::string name;
         omnetpp::cGate* input;
         omnetpp::cGate* output;
+        bool isExplored = false;
+        Adapter* receiver = nullptr;  ///< If the output leads to a component, and past no channel.
+        Port receiverPort{};
     };
 
     void findPorts();
+    static void explore(Gates& gates);
 
     omnetpp::cSimpleModule& module_;
     omnetpp::cSimulation& simulation_;

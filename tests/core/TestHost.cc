@@ -35,7 +35,8 @@ Settings with(Settings base, const Settings& changes) {
 
 TestHost::TestHost(TestNetwork& network, const std::string& path, Factory factory,
                    Settings settings)
-    : network_(network),
+    : Host(network.present_),
+      network_(network),
       path_(text(kRootName, '.', path)),
       factory_(std::move(factory)),
       settings_(std::move(settings)),
@@ -103,7 +104,6 @@ Component* TestHost::find(const std::string& path) {
     return nullptr;
 }
 
-Time TestHost::now() const { return network_.now_; }
 Time TestHost::resolution() const { return network_.options_.resolution; }
 Time TestHost::warmupPeriod() const { return network_.options_.warmupPeriod; }
 void TestHost::endRun() { network_.ended_ = true; }
@@ -194,7 +194,8 @@ void TestNetwork::finish() {
 }
 
 TestHost::Turn TestNetwork::insert(Time time, Priority priority, std::function<void()> action) {
-    if (time < now_) throw std::logic_error(text("an event was set to ", time, " at ", now_));
+    if (time < present_.time)
+        throw std::logic_error(text("an event was set to ", time, " at ", present_.time));
     return events_.emplace(TestHost::Turn{time, priority, inserted_++}, std::move(action))
         .first->first;
 }
@@ -204,21 +205,24 @@ void TestNetwork::at(Time time, std::function<void()> action) {
 }
 
 bool TestNetwork::step() {
-    if (ended_ || events_.empty() || std::get<Time>(events_.begin()->first) > now_) return false;
+    if (ended_ || events_.empty() || std::get<Time>(events_.begin()->first) > present_.time)
+        return false;
     events_.extract(events_.begin()).mapped()();
     return true;
 }
 
 void TestNetwork::runUntil(Time time, Order order) {
-    if (time < now_) throw std::logic_error(text("the clock cannot go from ", now_, " to ", time));
+    if (time < present_.time)
+        throw std::logic_error(text("the clock cannot go from ", present_.time, " to ", time));
     for (int count = 0; !ended_ && !events_.empty(); ++count) {
         const Time next = std::get<Time>(events_.begin()->first);
         if (next > time || (next == time && order == Order::Before)) break;
-        if (count == kEventBudget) throw std::logic_error(text("events without end at ", now_));
-        now_ = next;
+        if (count == kEventBudget)
+            throw std::logic_error(text("events without end at ", present_.time));
+        present_.time = next;
         step();
     }
-    if (!ended_) now_ = time;
+    if (!ended_) present_.time = time;
 }
 
 }  // namespace loraicn::test

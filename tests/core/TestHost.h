@@ -107,7 +107,6 @@ public:
     std::function<double()> sampler(const std::string& name) override;
     Rng& rng() override { return rng_; }
     Component* find(const std::string& path) override;
-    Time now() const override;
     Time resolution() const override;
     Time warmupPeriod() const override;
     TimerId addTimer(const char* name, Priority priority, std::function<void()> fire) override;
@@ -127,7 +126,6 @@ public:
         emit(static_cast<Signal>(vector), value);
     }
     void warn(const std::string& message) override { warnings_.push_back(message); }
-    bool logging() const override { return true; }
     void log(const std::string& line) override { logLines_.push_back({now(), line}); }
 
 private:
@@ -196,16 +194,16 @@ public:
     void setUp();
     void finish();
 
-    Time now() const { return now_; }
+    Time now() const { return present_.time; }
     /// Whether a component has ended the run. The clock stands still from then on.
     bool ended() const { return ended_; }
     /// Moves the clock. With Order::Before, the events of that very instant are left waiting.
     void runUntil(Time time, Order order = Order::After);
-    void runFor(Time span) { runUntil(now_ + span); }
+    void runFor(Time span) { runUntil(now() + span); }
     /// Runs the next event, if it is due now. This lets a test act between two of one instant.
     bool step();
     /// Runs what is due now.
-    void settle() { runUntil(now_); }
+    void settle() { runUntil(now()); }
     /// Inserts an event of the test's own, which takes its turn as a timer does.
     void at(Time time, std::function<void()> action);
 
@@ -215,7 +213,7 @@ private:
     TestHost::Turn insert(Time time, Priority priority, std::function<void()> action);
 
     Options options_;
-    Time now_{};
+    Present present_{.loggedFrom = {}};
     bool ended_ = false;
     std::uint64_t inserted_ = 0;
     std::map<TestHost::Turn, std::function<void()>> events_;

@@ -186,6 +186,21 @@ def test_an_event_log_is_kept_where_the_study_says(write_ini, tmp_path):
     assert "E # 1 " in (tmp_path / "a0.elog").read_text()
 
 
+def last_event(table):
+    (vectors,) = table.attrs["folder"].glob("*.vec")
+    return max(map(int, re.findall(r"^\d+\t(\d+)\t", vectors.read_text(), re.MULTILINE)))
+
+
+@pytest.mark.parametrize("traffic", ["pull", "indication", "multicast"])
+def test_each_hop_is_an_event_only_while_it_is_recorded_and_the_results_stay(simulate, traffic):
+    lines = (f'*.traffic = "{traffic}"', "*.numItems = 60", "*.interval = 10s")
+    express = simulate(*lines, engine="omnetpp")
+    logged = simulate(*lines, "record-eventlog = true", "eventlog-file = a.elog", engine="omnetpp")
+    pd.testing.assert_frame_equal(express, logged)
+    assert last_event(logged) == last_event(simulate(*lines))
+    assert last_event(express) < 0.75 * last_event(logged)
+
+
 def test_rebuilding_a_library_of_the_study_makes_its_results_stale(write_ini, tmp_path):
     source = """cValue count(cComponent*, cValue[], int) {{ return intval_t({}); }}
         Define_NED_Function(count, "int mine()");"""

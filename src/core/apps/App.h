@@ -27,10 +27,14 @@ protected:
     }
     virtual void onNack(const Nack& /*nack*/) {}
 
-    void put(Packet packet, const Item& item, Tags tags = {}) const {
+    /// `packet` is a Packet or one of its kinds.
+    template <class Kind = Packet>
+    void put(Kind&& packet, const Item& item, Tags tags = {}) const {
         tags.selfProtected = protectsItself();
-        if (item.id > claimed_ && item.created == now()) claim(item, nameOf(packet));
-        send<FaceMessage>(face_, std::move(packet), item, kNoAddress, tags);
+        auto message =
+            std::make_unique<FaceMessage>(std::forward<Kind>(packet), item, kNoAddress, tags);
+        if (item.id > claimed_ && item.created == now()) claim(item, nameOf(message->packet));
+        host().send(face_, std::move(message));
     }
 
     /// Books a new item to this application's flow, and to its node: this station, or the one that

@@ -22,10 +22,10 @@ private:
 
     void onInterest(const Interest& interest, const Item& item) override {
         const auto name = interest.name.afterKeyword(kReflexiveKeyword);
-        if (!name)
-            Consumer::onInterest(interest, item);
-        else if (triggers_.emplace(*name, interest.name).second)
-            request(*name, item);
+        if (!name) return Consumer::onInterest(interest, item);
+        if (triggers_.find(*name) != nullptr) return;
+        triggers_[*name] = interest.name;
+        request(*name, item);
     }
 
     void onData(const Data& data, const Item& item) override {
@@ -36,12 +36,12 @@ private:
     }
 
     void onDone(const Name& name, const Data* data, const Item& item) override {
-        auto trigger = triggers_.extract(name);
-        if (trigger && data != nullptr) put(makeAck(std::move(trigger.mapped())), item);
+        const auto trigger = triggers_.take(name);
+        if (trigger && data != nullptr) put(makeAck(std::move(trigger->value)), item);
     }
 
     const bool takesPush_ = parameters().flag("takePush");
-    std::unordered_map<Name, Name> triggers_;  ///< By the name that each announced.
+    NameMap<Name> triggers_;  ///< By the name that each announced.
 };
 
 LORAICN_COMPONENT(Collector);

@@ -47,7 +47,7 @@ void Consumer::express(const Name& name, Request& request) {
 }
 
 void Consumer::onTimeout(const Name& name) {
-    Request& request = requests_.at(name);
+    Request& request = *requests_.find(name);
     request.timeout.reset();
     if (request.waiting) {
         for (Waiter& waiter : request.waiters)
@@ -64,27 +64,27 @@ void Consumer::onTimeout(const Name& name) {
 
 void Consumer::giveUp(const Name& name) {
     log("gives up on ", name);
-    auto request = requests_.extract(name);
-    timeouts_.cancel(request.mapped().timeout);
-    for (const Waiter& waiter : request.mapped().waiters) ledger().noteTimeout(waiter.item);
-    onDone(name, nullptr, request.mapped().waiters.back().item);
+    const auto request = requests_.take(name);
+    timeouts_.cancel(request->value.timeout);
+    for (const Waiter& waiter : request->value.waiters) ledger().noteTimeout(waiter.item);
+    onDone(name, nullptr, request->value.waiters.back().item);
 }
 
 void Consumer::onData(const Data& data, const Item& item) {
-    const auto found = requests_.find(data.name);
-    if (found == requests_.end()) {
+    Request* found = requests_.find(data.name);
+    if (found == nullptr) {
         ledger().noteLateData(item);
     } else if (const auto delay = waitOf(data)) {
-        onWait(data.name, found->second, *delay);
+        onWait(data.name, *found, *delay);
     } else if (data.isNotice) {
         drop(item, Loss::NoRoute);
         emit(nackSignal_);
     } else {
-        auto request = requests_.extract(found);
-        timeouts_.cancel(request.mapped().timeout);
-        for (const auto& [each, until] : request.mapped().waiters)
+        const auto request = requests_.take(data.name);
+        timeouts_.cancel(request->value.timeout);
+        for (const auto& [each, until] : request->value.waiters)
             now() <= until ? ledger().deliver(each) : ledger().noteTimeout(each);
-        onDone(data.name, &data, request.mapped().waiters.back().item);
+        onDone(data.name, &data, request->value.waiters.back().item);
     }
 }
 
@@ -103,13 +103,12 @@ void Consumer::onWait(const Name& name, Request& request, Time delay) {
 
 void Consumer::visitHeldItems(const ItemVisitor& visit) const {
     for (const auto& [time, name] : timeouts_)
-        for (const Waiter& waiter : requests_.at(name).waiters) visit(waiter.item);
+        for (const Waiter& waiter : requests_.find(name)->waiters) visit(waiter.item);
 }
 
 void Consumer::forgetItems(const ItemPredicate& isOver) {
-    std::erase_if(requests_, [&](const auto& each) {
-        return !each.second.timeout &&
-               std::ranges::all_of(each.second.waiters, isOver, &Waiter::item);
+    requests_.eraseIf([&](const Request& each) {
+        return !each.timeout && std::ranges::all_of(each.waiters, isOver, &Waiter::item);
     });
 }
 

@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: MIT
 #pragma once
 
-#include <unordered_map>
 #include <vector>
 
 #include "core/apps/App.h"
+#include "core/icn/NameMap.h"
 #include "core/kernel/Deadlines.h"
 
 namespace loraicn {
@@ -21,7 +21,7 @@ public:
 protected:
     /// The item is delivered when Data of this name arrives.
     void request(const Name& name, const Item& item);
-    bool awaits(const Name& name) const { return requests_.contains(name); }
+    bool awaits(const Name& name) const { return requests_.find(name) != nullptr; }
     Interest interestFor(const Name& name, std::uint32_t nonce = 0) const {
         return {name, nonce, lifetime_};
     }
@@ -39,7 +39,7 @@ private:
         Time until = kNever;
     };
     struct Request {
-        std::vector<Waiter> waiters;
+        pool::Vector<Waiter> waiters;
         int retransmissionsLeft = 0;
         int waits = 0;
         bool waiting = false;  ///< For the time that a WAIT gave.
@@ -64,7 +64,7 @@ private:
     const Signal nackSignal_ = signal("nackReceived");
     const Signal retransmittedSignal_ = signal("interestRetransmitted");
 
-    std::unordered_map<Name, Request> requests_;
+    NameMap<Request> requests_;
     Deadlines<Name> timeouts_{host(), "Interest timeout",
                               [this](const Name& name) { onTimeout(name); }};
 };

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: MIT
 
 #include "core/baselines/UnslottedMac.h"
+#include "core/kernel/Exactly.h"
 #include "core/kernel/Registry.h"
 #include "core/kernel/Timer.h"
 
@@ -45,7 +46,7 @@ private:
     }
 
     void onFrame(const Reception& reception) override {
-        if (auto own = std::dynamic_pointer_cast<const MacFrame>(reception.frame);
+        if (auto own = exactly<MacFrame>(reception.frame);
             own && own->type == MacFrame::Type::Data &&
             (own->destination != kBroadcast || heedsBroadcastOf(own->source)))
             send<DataIndication>(upper_, std::move(own));

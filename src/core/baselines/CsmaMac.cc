@@ -5,6 +5,7 @@
 #include <chrono>
 #include <utility>
 
+#include "core/kernel/Exactly.h"
 #include "core/kernel/Registry.h"
 #include "core/phy/OqpskRadio.h"
 
@@ -184,7 +185,7 @@ void CsmaMac::endService(SendStatus status) {
 }
 
 void CsmaMac::onFrame(const Reception& reception) {
-    auto frame = std::dynamic_pointer_cast<const MacFrame>(reception.frame);
+    auto frame = exactly<MacFrame>(reception.frame);
     if (!frame) return;
     if (frame->type == MacFrame::Type::Ack) {
         if (step_ == Step::Ack && frame->sequence == queue_.front().frame->sequence)
@@ -210,7 +211,7 @@ void CsmaMac::onFrame(const Reception& reception) {
 }
 
 void CsmaMac::sendAck() {
-    auto ack = std::make_shared<MacFrame>();
+    auto ack = pool::makeShared<MacFrame>();
     ack->type = MacFrame::Type::Ack;
     ack->version = kVersion2006;
     ack->sequence = ackSequence_;

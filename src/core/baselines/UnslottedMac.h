@@ -124,7 +124,7 @@ protected:
 
     std::shared_ptr<MacFrame> makeFrame(PayloadPtr payload, Address source,
                                         Address destination) const {
-        auto frame = std::make_shared<MacFrame>();
+        auto frame = pool::makeShared<MacFrame>();
         frame->panId = pan().id();
         frame->source = source;
         frame->destination = destination;

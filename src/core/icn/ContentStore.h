@@ -17,7 +17,7 @@ public:
     ContentStore(std::size_t capacity, std::unique_ptr<Replacement> replacement,
                  const ReplacementPolicy* policy = nullptr);
 
-    /// Valid until the next insert().
+    /// Valid until the next call of find() or insert().
     const Data* find(const Name& name);
     /// As above, with CanBePrefix, MustBeFresh and implicit digests. Of several matches it takes
     /// one that is awaited, or else the first in NDN's canonical order.
@@ -38,11 +38,31 @@ private:
         Time awaitedUntil{};
     };
 
+    static constexpr std::uint32_t kNone = UINT32_MAX;
+
+    /// Every node of a city keeps its last hundred readings. A simulated payload is all zeros, so
+    /// for such Data a slot has only the name and the size.
+    struct Slot {
+        Name name;
+        std::uint32_t next = kNone;  ///< In its bucket.
+        std::uint32_t contentSize = 0;
+        std::unique_ptr<Data> other = {};  ///< Any other Data, whole.
+    };
+
+    std::size_t bucketOf(const Name& name) const { return name.hash() & (buckets_.size() - 1); }
+    std::uint32_t slotOf(const Name& name) const;
+    const Data& dataIn(const Slot& slot);
+    std::uint32_t addSlot();
+    std::uint32_t freeSlot();
+    void link(std::uint32_t slot);
+
     std::size_t capacity_;
     std::unique_ptr<Replacement> replacement_;
     const ReplacementPolicy* policy_;
-    std::vector<Data> slots_;
-    std::unordered_map<Name, std::size_t> index_;
+    std::vector<Slot> slots_;
+    std::vector<std::uint32_t>
+        buckets_;                  ///< The first slot of each. Their number is a power of two.
+    std::unique_ptr<Data> found_;  ///< What dataIn() has last made of a name and a size.
     std::unordered_map<Name, Freshness> freshness_;  ///< Empty while all packets are the model's.
 };
 

@@ -24,9 +24,17 @@ void insertByCost(std::vector<Fib::NextHop>& hops, Fib::NextHop hop) {
 
 }  // namespace
 
+std::vector<Fib::Length>::iterator Fib::placeOf(std::size_t length) {
+    const auto place =
+        std::ranges::lower_bound(prefixLengths_, length, std::greater{}, &Length::first);
+    return place != prefixLengths_.end() && place->first == length
+               ? place
+               : prefixLengths_.emplace(place, length, 0);
+}
+
 bool Fib::offer(Face face, const Advert& advert) {
-    std::vector<Route>& routes = routes_[Bytes(advert.prefix.wire())];
-    if (routes.empty()) ++prefixLengths_[advert.prefix.wire().size()];
+    Routes& routes = routes_[advert.prefix];
+    if (routes.empty()) ++placeOf(advert.prefix.wire().size())->second;
     const auto known = std::find_if(routes.begin(), routes.end(), comesFrom(advert.origin));
     std::vector<NextHop> detours;
     if (known != routes.end()) {
@@ -46,7 +54,7 @@ bool Fib::offer(Face face, const Advert& advert) {
 }
 
 bool Fib::offerDetour(Face face, const Advert& advert) {
-    std::vector<Route>& routes = routes_.find(advert.prefix.wire())->second;
+    Routes& routes = *routes_.find(advert.prefix);
     Route& route = *std::ranges::find_if(routes, comesFrom(advert.origin));
     if (route.face == face || route.advert.issued != advert.issued) return false;
     const auto known = std::ranges::find_if(route.detours, leadsTo(face));
@@ -59,15 +67,15 @@ bool Fib::offerDetour(Face face, const Advert& advert) {
 }
 
 const Fib::Route* Fib::find(const Name& prefix, std::uint64_t origin) const {
-    const auto found = routes_.find(prefix.wire());
-    if (found == routes_.end()) return nullptr;
-    const auto route = std::ranges::find_if(found->second, comesFrom(origin));
-    return route == found->second.end() ? nullptr : &*route;
+    const Routes* routes = routes_.find(prefix);
+    if (routes == nullptr) return nullptr;
+    const auto route = std::ranges::find_if(*routes, comesFrom(origin));
+    return route == routes->end() ? nullptr : &*route;
 }
 
 const Fib::Route* Fib::best(const Name& prefix) const {
-    const auto found = routes_.find(prefix.wire());
-    return found == routes_.end() ? nullptr : &found->second.front();
+    const Routes* routes = routes_.find(prefix);
+    return routes == nullptr ? nullptr : &routes->front();
 }
 
 std::vector<Fib::NextHop> Fib::nextHops(const Name& name,
@@ -78,36 +86,40 @@ std::vector<Fib::NextHop> Fib::nextHops(const Name& name,
     };
     for (const auto& [length, count] : prefixLengths_) {
         if (length > name.wire().size()) continue;
-        const auto found = routes_.find(name.wire().substr(0, length));
-        if (found == routes_.end()) continue;
-        for (const Route& route : found->second) add({route.face, route.advert.cost});
-        for (const Route& route : found->second) std::ranges::for_each(route.detours, add);
+        const Routes* routes = routes_.find(name.cutTo(length));
+        if (routes == nullptr) continue;
+        for (const Route& route : *routes) add({route.face, route.advert.cost});
+        for (const Route& route : *routes) std::ranges::for_each(route.detours, add);
         if (!hops.empty()) break;
     }
     return hops;
 }
 
 bool Fib::remove(const Name& prefix, std::uint64_t origin) {
-    const auto found = routes_.find(prefix.wire());
-    if (found == routes_.end() || std::erase_if(found->second, comesFrom(origin)) == 0)
-        return false;
-    if (found->second.empty()) {
-        routes_.erase(found);
-        if (--prefixLengths_[prefix.wire().size()] == 0) prefixLengths_.erase(prefix.wire().size());
+    const auto length = prefix.wire().size();
+    Routes* routes = routes_.find(prefix);
+    if (routes == nullptr || std::erase_if(*routes, comesFrom(origin)) == 0) return false;
+    if (routes->empty()) {
+        routes_.take(prefix);
+        if (const auto place = placeOf(length); --place->second == 0) prefixLengths_.erase(place);
     }
     return true;
 }
 
 bool Fib::hasRouteThrough(Port port) const {
-    for (const auto& [prefix, routes] : routes_)
-        for (const Route& route : routes)
-            if (route.face.port == port) return true;
-    return false;
+    bool found = false;
+    routes_.visit([&](const Name& /*prefix*/, const Routes& routes) {
+        for (const Route& route : routes) found = found || route.face.port == port;
+    });
+    return found;
 }
 
 void Fib::visitRoutes(const std::function<void(const Route&)>& visit) const {
-    for (const auto& [prefix, routes] : routes_)
-        for (const Route& route : routes) visit(route);
+    std::vector<const Routes*> all;
+    routes_.visit([&](const Name& /*prefix*/, const Routes& routes) { all.push_back(&routes); });
+    std::ranges::sort(all, {},
+                      [](const Routes* routes) { return routes->front().advert.prefix.wire(); });
+    for (const Routes* routes : all) std::ranges::for_each(*routes, visit);
 }
 
 void Fib::describe(Fields& fields) const {

@@ -2,11 +2,11 @@
 #pragma once
 
 #include <functional>
-#include <map>
 #include <optional>
 #include <vector>
 
 #include "core/icn/Face.h"
+#include "core/icn/NameMap.h"
 
 namespace loraicn {
 
@@ -40,9 +40,9 @@ public:
     std::optional<Face> match(const Name& name, const Accept& accept) const {
         for (const auto& [length, count] : prefixLengths_) {
             if (length > name.wire().size()) continue;
-            const auto found = routes_.find(name.wire().substr(0, length));
-            if (found == routes_.end()) continue;
-            for (const Route& route : found->second)
+            const Routes* routes = routes_.find(length == 0 ? Name{} : name.cutTo(length));
+            if (routes == nullptr) continue;
+            for (const Route& route : *routes)
                 if (accept(route.face)) return route.face;
         }
         return {};
@@ -56,14 +56,21 @@ public:
     std::vector<NextHop> nextHops(const Name& name, const std::function<bool(Face)>& accept) const;
 
     bool hasRouteThrough(Port port) const;
+    /// In the order of their prefixes.
     void visitRoutes(const std::function<void(const Route&)>& visit) const;
     std::size_t size() const { return routes_.size(); }
     void describe(Fields& fields) const;
 
 private:
-    std::map<Bytes, std::vector<Route>, std::less<>> routes_;  ///< The best route first.
-    /// How many prefixes have each length in bytes: only those lengths are worth a look-up.
-    std::map<std::size_t, std::size_t, std::greater<>> prefixLengths_;
+    using Routes = pool::Vector<Route>;  ///< The best one first.
+    using Length = std::pair<std::size_t, std::size_t>;
+
+    std::vector<Length>::iterator placeOf(std::size_t length);
+
+    NameMap<Routes> routes_;
+    /// Each length in bytes that prefixes have, the longest first, and how many have it. Only those
+    /// lengths are worth a look-up.
+    std::vector<Length> prefixLengths_;
 };
 
 }  // namespace loraicn

@@ -30,7 +30,11 @@ public:
     void describe(Fields& fields) const override;
 
 private:
+    using Subject = Forwarding::Subject;
+
     void onPacket(Port port, const FaceMessage& message);
+
+    // In InterestPipelines.cc and DataPipelines.cc.
     void onInterest(const Arrival& from, const Interest& interest);
     void onPendingInterest(const Arrival& from, const Interest& interest, const Name& key,
                            Pit::Entry& entry);
@@ -54,8 +58,18 @@ private:
 
     /// Calls one trigger of the strategy, and checks the actions that it takes.
     template <class Trigger>
-    Forwarding decide(Forwarding::Subject subject, const Name& name, const Arrival& from,
-                      const Pit::Entry* entry, bool local, const Trigger& trigger);
+    Forwarding decide(Subject subject, const Name& name, const Arrival& from,
+                      const Pit::Entry* entry, bool local, const Trigger& trigger) {
+        chosen_.clear();
+        Forwarding decision(subject, name, from, entry, routing_, rng(), chosen_);
+        decision.staysLocal_ = local;
+        trigger(decision);
+        check(decision);
+        if (local)
+            std::erase_if(chosen_,
+                          [&](Face face) { return !leadsTo(face, LinkTraits::Kind::Application); });
+        return decision;
+    }
     void check(const Forwarding& decision) const;
 
     void startAttempt(const Interest& interest, const Name& key, const Item& item,
@@ -71,13 +85,24 @@ private:
     const Pit::Entry* release(const Name& key);
     void keep(const Data& data, Time awaitedUntil = {});
     void emptyStore();
+    /// The packet that has just arrived goes on in its own message, and is copied only for further
+    /// faces. It stays readable meanwhile, because no receiver runs before this event is over.
     template <class Kind>
-    void sendTo(Face face, Kind&& packet, const Item& item, Tags tags = {}) const {
-        auto message =
-            std::make_unique<FaceMessage>(std::forward<Kind>(packet), item, face.neighbour, tags);
-        if (leadsTo(face, LinkTraits::Kind::Wire)) wires_.sent(message->packet, item);
-        host().send(face.port, std::move(message));
+    void sendTo(Face face, const Kind& packet, const Item& item, const Tags& tags = {}) {
+        dispatch(face,
+                 arrived_ && isIn(*arrived_, packet) ? std::move(arrived_)
+                                                     : std::make_unique<FaceMessage>(packet, item),
+                 item, tags);
     }
+    static bool isIn(const FaceMessage& message, const Packet& packet) {
+        return &message.packet == &packet;
+    }
+    template <class Kind>
+    static bool isIn(const FaceMessage& message, const Kind& packet) {
+        return std::get_if<Kind>(&message.packet) == &packet;
+    }
+    void dispatch(Face face, std::unique_ptr<FaceMessage> message, const Item& item,
+                  const Tags& tags) const;
     void logDrop(const Item& item, const char* kind, const Name& name, const char* reason) const {
         logAbout(item, "drops the ", kind, " for ", name, ": ", reason);
     }
@@ -111,10 +136,11 @@ private:
     Pit pit_{host(), [this](const Name& name) { onExpiry(name); },
              [this](const Name& name) { onRetransmissionDue(name); }};
     ContentStore store_{cacheCapacity_, makeReplacement(parameters(), rng())};
-    DeadNonceList relayed_{256};   ///< Of overheard Interests that went on the air again.
-    DeadNonceList forked_{4096};   ///< Of Interests that went to several upstreams.
-    std::vector<Face> chosen_;     ///< By the strategy, in its latest decision.
-    bool hasSeenForeign_ = false;  ///< Until then, every PIT entry's key is its name.
+    DeadNonceList relayed_{256};            ///< Of overheard Interests that went on the air again.
+    DeadNonceList forked_{4096};            ///< Of Interests that went to several upstreams.
+    std::vector<Face> chosen_;              ///< By the strategy, in its latest decision.
+    bool hasSeenForeign_ = false;           ///< Until then, every PIT entry's key is its name.
+    std::unique_ptr<FaceMessage> arrived_;  ///< While it is handled, and until it is sent on.
     bool on_ = true;
     bool lackedRoomToKeep_ = false;
 };

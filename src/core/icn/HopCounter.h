@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/icn/Face.h"
+#include "core/kernel/Coldly.h"
 
 namespace loraicn {
 
@@ -24,9 +25,11 @@ public:
 
 private:
     void trace(TraceEvent::Kind kind, const Packet& packet, const Item& item) const {
-        if (item.tracked() && host_.logging())
+        if (!host_.logging() || !item.tracked()) return;
+        coldly([&] {
             host_.trace(
                 {.kind = kind, .items = {item.id}, .label = labelOf(packet), .link = link_});
+        });
     }
 
     Host& host_;

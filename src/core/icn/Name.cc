@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: MIT
 #include "core/icn/Name.h"
 
+#include <algorithm>
 #include <cctype>
 #include <charconv>
 #include <iomanip>
@@ -81,21 +82,32 @@ Name Name::fromUri(const std::string& uri) {
         else if (component.starts_with(kKeywordMark))
             name = name.withKeyword(unescape(component.substr(kKeywordMark.size())));
         else
-            tlv::append(name.wire_, tlv::kGenericComponent, unescape(component));
+            name = name.withComponent(unescape(component));
     }
     return name;
 }
 
 Name Name::fromWire(BytesView components) {
     for (tlv::Reader reader(components); !reader.done();) reader.element();
-    Name name;
-    name.wire_ = components;
-    return name;
+    return {components, {}};
+}
+
+[[gnu::noinline]] void Name::release() const noexcept { pool::release(longBytes(), size()); }
+
+[[gnu::noinline]] void Name::assign(BytesView start, BytesView rest) {
+    const std::size_t length = start.size() + rest.size();
+    const bool fits = length <= kLongestShort;
+    words_ = {};
+    char* bytes = static_cast<char*>(fits ? words_.data() : pool::allocate(length));
+    std::ranges::copy(rest, std::ranges::copy(start, bytes).out);
+    if (fits) return summarise(length);
+    words_[0] = std::bit_cast<std::uintptr_t>(bytes);
+    summary_ = (std::uint64_t{std::hash<BytesView>{}({bytes, length})} << 32) | length;
 }
 
 std::string Name::uri() const {
     std::string uri;
-    for (tlv::Reader reader(wire_); !reader.done();) {
+    for (tlv::Reader reader(wire()); !reader.done();) {
         const auto [type, value] = reader.element();
         if (type == tlv::kGenericComponent)
             uri += '/' + escape(value);
@@ -108,25 +120,29 @@ std::string Name::uri() const {
 }
 
 Name Name::withSequence(std::uint32_t sequence) const {
-    Name longer = *this;
-    tlv::appendInteger(longer.wire_, tlv::kSequenceComponent, sequence, 4);
+    const auto byte = [=](int shift) { return static_cast<char>(sequence >> shift); };
+    const std::array<char, 6> component{
+        tlv::kSequenceComponent, 4, byte(24), byte(16), byte(8), byte(0)};
+    if (size() + component.size() > kLongestShort)
+        return {wire(), {component.data(), component.size()}};
+    Name longer;
+    longer.words_ = words_;
+    std::memcpy(reinterpret_cast<char*>(longer.words_.data()) + size(), component.data(),
+                component.size());
+    longer.summarise(size() + component.size());
     return longer;
 }
 
 Name Name::with(std::uint32_t type, BytesView value) const {
-    Name longer = *this;
-    tlv::append(longer.wire_, type, value);
-    return longer;
+    return {wire(), tlv::wrap(type, value)};
 }
 
 Name Name::withComponent(BytesView value) const { return with(tlv::kGenericComponent, value); }
 
 Name Name::withKeyword(BytesView keyword) const { return with(tlv::kKeywordComponent, keyword); }
 
-std::optional<Name> Name::afterKeyword(BytesView keyword) const {
-    // Most names are too short to be worth parsing.
-    if (wire().find(keyword) == BytesView::npos) return {};
-    for (tlv::Reader reader(wire_); !reader.done();)
+[[gnu::noinline]] std::optional<Name> Name::findKeyword(BytesView keyword) const {
+    for (tlv::Reader reader(wire()); !reader.done();)
         if (const auto [type, value] = reader.element();
             type == tlv::kKeywordComponent && value == keyword)
             return fromWire(reader.rest());
@@ -135,26 +151,26 @@ std::optional<Name> Name::afterKeyword(BytesView keyword) const {
 
 tlv::Element Name::last() const {
     tlv::Element component{};
-    for (tlv::Reader reader(wire_); !reader.done();) component = reader.element();
+    for (tlv::Reader reader(wire()); !reader.done();) component = reader.element();
     return component;
 }
 
 Name Name::parent() const {
     std::size_t last = 0;
-    for (tlv::Reader reader(wire_); !reader.done(); reader.element())
-        last = wire_.size() - reader.rest().size();
-    return fromWire(wire().substr(0, last));
+    for (tlv::Reader reader(wire()); !reader.done(); reader.element())
+        last = size() - reader.rest().size();
+    return cutTo(last);
 }
 
 Name Name::commonPrefix(const Name& other) const {
-    Name prefix;
-    for (tlv::Reader reader(wire_); !reader.done();) {
+    std::size_t common = 0;
+    for (tlv::Reader reader(wire()); !reader.done();) {
         reader.element();
-        const BytesView longer = wire().substr(0, wire_.size() - reader.rest().size());
+        const BytesView longer = wire().substr(0, size() - reader.rest().size());
         if (!other.wire().starts_with(longer)) break;
-        prefix.wire_ = longer;
+        common = longer.size();
     }
-    return prefix;
+    return cutTo(common);
 }
 
 std::vector<Name> parseNames(const std::string& list) {

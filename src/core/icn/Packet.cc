@@ -7,13 +7,6 @@
 
 namespace loraicn {
 
-const Name& nameOf(const Packet& packet) {
-    if (const auto* interest = std::get_if<Interest>(&packet)) return interest->name;
-    if (const auto* data = std::get_if<Data>(&packet)) return data->name;
-    if (const auto* indication = std::get_if<Indication>(&packet)) return indication->name;
-    return std::get<Nack>(packet).interest.name;
-}
-
 bool isForeign(const Packet& packet) {
     if (const auto* interest = std::get_if<Interest>(&packet)) return interest->foreign != nullptr;
     if (const auto* data = std::get_if<Data>(&packet)) return data->foreign != nullptr;

@@ -63,7 +63,12 @@ struct Nack {
 
 using Packet = std::variant<Interest, Data, Indication, Nack>;
 
-const Name& nameOf(const Packet& packet);
+inline const Name& nameOf(const Packet& packet) {
+    if (const auto* interest = std::get_if<Interest>(&packet)) return interest->name;
+    if (const auto* data = std::get_if<Data>(&packet)) return data->name;
+    if (const auto* indication = std::get_if<Indication>(&packet)) return indication->name;
+    return std::get<Nack>(packet).interest.name;
+}
 /// Whether it was made outside the model, and so must keep its bytes.
 bool isForeign(const Packet& packet);
 std::string labelOf(const Packet& packet);

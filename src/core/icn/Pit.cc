@@ -25,41 +25,40 @@ bool Pit::Entry::hasNonce(std::uint32_t nonce) const {
 Pit::Pit(Host& host, Callback onExpiry, Callback onRetransmission)
     : expiries_(host, "PIT expiry",
                 [this, due = std::move(onExpiry)](const Name& name) {
-                    entries_.at(name).expiry.reset();
+                    entries_.find(name)->expiry.reset();
                     due(name);
                 }),
       retransmissions_(host, "retransmission",
                        [this, due = std::move(onRetransmission)](const Name& name) {
-                           entries_.at(name).retransmission.reset();
+                           entries_.find(name)->retransmission.reset();
                            due(name);
                        }) {}
 
 Pit::Entry& Pit::insert(const Name& name) {
-    Entry* entry = nullptr;
-    if (spares_.empty()) {
-        entry = &entries_[name];
-    } else {
-        spares_.back().key() = name;
-        entry = &entries_.insert(std::move(spares_.back())).position->second;
-        spares_.pop_back();
-        entry->inRecords.clear();
-        entry->outRecords.clear();
-        entry->retransmissionsLeft = 0;
-    }
-    entry->serial = inserted_++;
-    return *entry;
+    if (spares_.empty()) spares_.push_back(std::make_unique<Table::Node>(name));
+    spares_.back()->name = name;
+    Entry& entry = entries_.insert(std::move(spares_.back()));
+    spares_.pop_back();
+    entry.inRecords.clear();
+    entry.outRecords.clear();
+    entry.retransmissionsLeft = 0;
+    entry.serial = inserted_++;
+    return entry;
 }
 
 Name Pit::oldest() const {
-    return std::min_element(
-               entries_.begin(), entries_.end(),
-               [](const auto& a, const auto& b) { return a.second.serial < b.second.serial; })
-        ->first;
+    std::pair<std::uint64_t, const Name*> first{UINT64_MAX, nullptr};
+    entries_.visit([&](const Name& name, const Entry& entry) {
+        if (entry.serial < first.first) first = {entry.serial, &name};
+    });
+    return first.second != nullptr ? *first.second : Name{};
 }
 
 std::vector<Name> Pit::names() const {
-    std::map<std::uint64_t, const Name*> bySerial;
-    for (const auto& [name, entry] : entries_) bySerial.emplace(entry.serial, &name);
+    std::vector<std::pair<std::uint64_t, const Name*>> bySerial;
+    entries_.visit(
+        [&](const Name& name, const Entry& entry) { bySerial.emplace_back(entry.serial, &name); });
+    std::ranges::sort(bySerial);
     std::vector<Name> names;
     names.reserve(bySerial.size());
     for (const auto& [serial, name] : bySerial) names.push_back(*name);
@@ -69,7 +68,7 @@ std::vector<Name> Pit::names() const {
 std::vector<Name> Pit::abandoned(const ItemPredicate& isOver) const {
     std::vector<Name> found = names();
     std::erase_if(found, [&](const Name& name) {
-        const Entry& entry = entries_.at(name);
+        const Entry& entry = *entries_.find(name);
         return entry.expiry || entry.retransmission ||
                !std::ranges::all_of(entry.inRecords, isOver, &InRecord::item);
     });
@@ -81,38 +80,35 @@ void Pit::retransmitAt(const Name& name, Entry& entry, Time time) {
     entry.retransmission = retransmissions_.add(time, name);
 }
 
-Pit::Entry* Pit::find(const Name& name) {
-    const auto found = entries_.find(name);
-    return found == entries_.end() ? nullptr : &found->second;
-}
-
 void Pit::expireAt(const Name& name, Entry& entry, Time time) {
     expiries_.cancel(entry.expiry);
     entry.expiry = expiries_.add(time, name);
 }
 
 const Pit::Entry* Pit::take(const Name& name) {
-    auto node = entries_.extract(name);
+    auto node = entries_.take(name);
     if (!node) return nullptr;
-    expiries_.cancel(node.mapped().expiry);
-    retransmissions_.cancel(node.mapped().retransmission);
+    expiries_.cancel(node->value.expiry);
+    retransmissions_.cancel(node->value.retransmission);
     constexpr std::size_t kMostSpares = 8;
     if (spares_.size() == kMostSpares) spares_.pop_back();
-    return &spares_.emplace_back(std::move(node)).mapped();
+    return &spares_.emplace_back(std::move(node))->value;
 }
 
 void Pit::visitTimedItems(const ItemVisitor& visit) const {
     for (const auto& [time, name] : expiries_)
-        for (const InRecord& record : entries_.at(name).inRecords) visit(record.item);
+        for (const InRecord& record : entries_.find(name)->inRecords) visit(record.item);
     for (const auto& [time, name] : retransmissions_)
-        for (const InRecord& record : entries_.at(name).inRecords) visit(record.item);
+        for (const InRecord& record : entries_.find(name)->inRecords) visit(record.item);
 }
 
 void Pit::describe(Fields& fields) const {
-    for (const auto& [name, entry] : entries_)
+    for (const Name& name : names()) {
+        const Entry& entry = *entries_.find(name);
         for (const InRecord& record : entry.inRecords)
             fields.add(nameOfKey(name).uri(), "from ", record.face, ", expires ",
                        entry.expiresAt());
+    }
 }
 
 }  // namespace loraicn

@@ -2,10 +2,10 @@
 #pragma once
 
 #include <functional>
-#include <unordered_map>
 #include <vector>
 
 #include "core/icn/Face.h"
+#include "core/icn/NameMap.h"
 #include "core/kernel/Deadlines.h"
 
 namespace loraicn {
@@ -48,7 +48,7 @@ public:
 
     Pit(Host& host, Callback onExpiry, Callback onRetransmission);
 
-    Entry* find(const Name& name);
+    Entry* find(const Name& name) { return entries_.find(name); }
     /// The name must not be pending.
     Entry& insert(const Name& name);
     /// The name of the entry that has been pending longest. The table must not be empty.
@@ -71,11 +71,11 @@ public:
     void describe(Fields& fields) const;
 
 private:
-    using Table = std::unordered_map<Name, Entry>;
+    using Table = NameMap<Entry>;
 
     Table entries_;
     /// A few entries that have ended. Using them again saves three allocations for each Interest.
-    std::vector<Table::node_type> spares_;
+    std::vector<Table::NodePtr> spares_;
     std::uint64_t inserted_ = 0;
     Deadlines<Name> expiries_;
     Deadlines<Name> retransmissions_;

@@ -2,7 +2,6 @@
 #include "core/icn/Replacement.h"
 
 #include <algorithm>
-#include <list>
 #include <map>
 #include <vector>
 
@@ -11,20 +10,41 @@
 namespace loraicn {
 namespace {
 
+/// The slots form a ring, from the one that was used longest ago to the latest.
 class Lru : public Replacement {
 public:
     void onInsert(std::size_t slot) override {
-        if (slot == places_.size())
-            places_.push_back(order_.insert(order_.end(), slot));
-        else
-            onHit(slot);
+        if (slot < ring_.size()) return onHit(slot);
+        ring_.emplace_back();
+        putLast(static_cast<std::uint32_t>(slot));
     }
-    void onHit(std::size_t slot) override { order_.splice(order_.end(), order_, places_[slot]); }
-    std::size_t victim() override { return order_.front(); }
+    void onHit(std::size_t slot) override {
+        const auto [before, after] = ring_[slot];
+        if (slot == oldest_) {
+            oldest_ = after;
+            return;
+        }
+        ring_[before].after = after;
+        ring_[after].before = before;
+        putLast(static_cast<std::uint32_t>(slot));
+    }
+    std::size_t victim() override { return oldest_; }
 
 private:
-    std::list<std::size_t> order_;
-    std::vector<std::list<std::size_t>::iterator> places_;
+    struct Neighbours {
+        std::uint32_t before = 0;
+        std::uint32_t after = 0;
+    };
+
+    void putLast(std::uint32_t slot) {
+        const std::uint32_t latest = ring_[oldest_].before;
+        ring_[slot] = {latest, oldest_};
+        ring_[latest].after = slot;
+        ring_[oldest_].before = slot;
+    }
+
+    std::vector<Neighbours> ring_;
+    std::uint32_t oldest_ = 0;
 };
 
 /// Counts hits since insertion. Among equals, the oldest goes.

@@ -18,6 +18,8 @@ Routing::Link& Routing::learn(Face face) {
     return links_[index];
 }
 
+Routing::Routing(Host& host) : host_(host), id_(idOf(host.path())) {}
+
 void Routing::onLink(Port port, const LinkTraits& traits) {
     learn({port, traits.kind == LinkTraits::Kind::Radio ? kBroadcast : kNoAddress}).traits = traits;
     if (traits.kind == LinkTraits::Kind::Radio) radio_ = port;
@@ -30,12 +32,11 @@ void Routing::onLink(Port port, const LinkTraits& traits) {
 
 void Routing::onAdvert(Port port, Advert advert) {
     const Face face{port, std::exchange(advert.neighbour, kNoAddress)};
-    learn(face);
+    Link& known = learn(face);
     if (link(port).kind != LinkTraits::Kind::Wire)
-        advert.origin =
-            idOf(host_.path()) + (static_cast<std::uint64_t>(port) << 16) + face.neighbour;
-    if (std::exchange(advert.takesPush, false)) pushTakers_.insert(port);
-    if (std::exchange(advert.takesBroadcast, false)) broadcastTakers_.insert(port);
+        advert.origin = id_ + (static_cast<std::uint64_t>(port) << 16) + face.neighbour;
+    known.takesPush |= std::exchange(advert.takesPush, false);
+    known.takesBroadcast |= std::exchange(advert.takesBroadcast, false);
     const bool isNews =
         advert.withdrawn ? fib_.remove(advert.prefix, advert.origin) : fib_.offer(face, advert);
     if (!advert.announced) return;
@@ -64,11 +65,9 @@ void Routing::announceDetour(const Fib::Route& route) {
     host_.send(route.face.port, std::make_unique<RouteMessage>(std::move(advert)));
 }
 
-void Routing::openReversePath(const Name& interest, Face face) {
-    auto name = interest.afterKeyword(kReflexiveKeyword);
-    if (!name || name->isRoot()) return;
+void Routing::addReversePath(const Name& interest, Name name, Face face) {
     learn(face);
-    reversePaths_ += fib_.offer(face, {.prefix = std::move(*name),
+    reversePaths_ += fib_.offer(face, {.prefix = std::move(name),
                                        .announced = false,
                                        .issued = host_.now(),
                                        .origin = idOf(interest.wire())});

@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: MIT
 #pragma once
 
-#include <set>
 #include <vector>
 
+#include "core/icn/Conventions.h"
 #include "core/icn/Fib.h"
 
 namespace loraicn {
@@ -15,13 +15,16 @@ namespace loraicn {
 /// the wires form a ring, the longer ways are kept as detours, for strategies that want them.
 class Routing {
 public:
-    explicit Routing(Host& host) : host_(host) {}
+    explicit Routing(Host& host);
 
     void onLink(Port port, const LinkTraits& traits);
     void onAdvert(Port port, Advert advert);
 
     /// If the Interest is a reflexive trigger, routes the name in it back to `face`.
-    void openReversePath(const Name& interest, Face face);
+    void openReversePath(const Name& interest, Face face) {
+        if (auto name = interest.afterKeyword(kReflexiveKeyword); name && !name->isRoot())
+            addReversePath(interest, std::move(*name), face);
+    }
     void closeReversePath(const Name& interest);
 
     const LinkTraits& link(Port port) const {
@@ -37,8 +40,11 @@ public:
     }
     /// Whether the prefix that a neighbour had here has since been announced by another gateway.
     bool hasMoved(Address neighbour) const;
-    bool takesPush(Port port) const { return pushTakers_.contains(port); }
-    bool takesBroadcast(Port port) const { return broadcastTakers_.contains(port); }
+    /// For a port that a route leads to.
+    bool takesPush(Port port) const { return links_[static_cast<std::size_t>(port)].takesPush; }
+    bool takesBroadcast(Port port) const {
+        return links_[static_cast<std::size_t>(port)].takesBroadcast;
+    }
     bool hasWires() const { return !wires_.empty(); }
     std::optional<Port> radio() const { return radio_; }
     const Fib& fib() const { return fib_; }
@@ -49,18 +55,20 @@ private:
         LinkTraits traits;
         bool isKnown = false;
         bool hasNeighbours = false;
+        bool takesPush = false;
+        bool takesBroadcast = false;
     };
 
     Link& learn(Face face);
+    void addReversePath(const Name& interest, Name name, Face face);
     void announceDetour(const Fib::Route& route);
 
     Host& host_;
+    const std::uint64_t id_;  ///< From its path.
     Fib fib_;
     std::vector<Link> links_;  ///< By port.
     std::vector<Port> wires_;
     std::map<Address, Name> lastPrefixes_;  ///< By neighbour, also once they are withdrawn.
-    std::set<Port> pushTakers_;
-    std::set<Port> broadcastTakers_;
     std::optional<Port> radio_;
     std::size_t reversePaths_ = 0;
 };

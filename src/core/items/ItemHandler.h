@@ -48,7 +48,7 @@ protected:
     }
 
     void drop(const ItemBearer& bearer, Loss cause, Address receiver = kBroadcast) const {
-        bearer.visitItems(receiver, [&](const Item& item) { drop(item, cause); });
+        bearer.visitItems(receiver, [this, cause](const Item& item) { drop(item, cause); });
     }
 
 private:

@@ -91,7 +91,7 @@ std::optional<Item> Ledger::create() {
 
     trace([&] { return TraceEvent{.kind = TraceEvent::Kind::Created, .items = {item.id}}; });
 
-    if (item.created < host().warmupPeriod()) {
+    if (item.created < measuredFrom_) {
         ++firstCounted_;
     } else {
         emit(createdSignal_);
@@ -112,8 +112,10 @@ void Ledger::deliver(const Item& item) {
     if (!entry) return;
     const Time latency = now() - item.created;
     if (host().logging())
-        traceAtReporter(
-            {.kind = TraceEvent::Kind::Delivered, .items = {item.id}, .duration = latency});
+        coldly([&] {
+            traceAtReporter(
+                {.kind = TraceEvent::Kind::Delivered, .items = {item.id}, .duration = latency});
+        });
     breakdown_.refreshAge(entry->origin, item.created, item.created + latency);
     if (item.id < firstCounted_) return;
 
@@ -126,7 +128,10 @@ void Ledger::deliver(const Item& item) {
 
 void Ledger::noteCause(const Item& item, Loss cause, TraceEvent::Kind kind) {
     if (item.tracked() && host().logging())
-        traceAtReporter({.kind = kind, .items = {item.id}, .cause = std::string(nameOf(cause))});
+        coldly([&] {
+            traceAtReporter(
+                {.kind = kind, .items = {item.id}, .cause = std::string(nameOf(cause))});
+        });
     if (auto* entry = entryOf(item)) entry->cause = cause;
     if (itemTable_) itemTable_->noteDrop(item, reporter_);
 }
@@ -320,7 +325,7 @@ void Ledger::warnOfLosses() const {
         warnOfResult(
             "nearly all items were lost because their receiver was not listening; check "
             "that both ends of a link have the same mapping");
-    const Time measuredFrom = std::max(firstTraffic_, host().warmupPeriod());
+    const Time measuredFrom = std::max(firstTraffic_, measuredFrom_);
     for (const std::string& warning : overlaps_.warnings(counted, lastCreation_ - measuredFrom))
         warnOfResult(warning);
     if (20 * crowdedOut_ > counted)

@@ -145,6 +145,7 @@ private:
     void warnOfLosses() const;
 
     const std::int64_t quota_;
+    const Time measuredFrom_ = host().warmupPeriod();
     const Time trafficEnd_;
     const Time drainCheckInterval_;
     const Signal createdSignal_ = signal("created");

@@ -25,33 +25,27 @@ public:
         Origin origin = {};
     };
 
-    void add(std::int64_t id) { pages_[id / kPage].push_back({offsetOf(id)}); }
+    /// Ids come in rising order.
+    void add(std::int64_t id) {
+        if (id / kPage != newestNumber_) {
+            shelveNewest();
+            newestNumber_ = id / kPage;
+        }
+        newest_.push_back({offsetOf(id)});
+    }
 
     /// Null for an item whose fate is settled.
-    Entry* find(std::int64_t id) {
-        const auto page = pages_.find(id / kPage);
-        if (page == pages_.end()) return nullptr;
-        // Most questions are about the youngest items.
-        const auto entries = std::views::reverse(page->second);
-        const auto entry = std::ranges::find(entries, offsetOf(id), &Entry::offset);
-        return entry == entries.end() ? nullptr : &*entry;
-    }
-
-    bool contains(std::int64_t id) const {
-        const auto page = pages_.find(id / kPage);
-        return page != pages_.end() &&
-               std::ranges::count(page->second, offsetOf(id), &Entry::offset) > 0;
-    }
+    Entry* find(std::int64_t id) { return search(*this, id); }
+    bool contains(std::int64_t id) const { return search(*this, id) != nullptr; }
 
     /// Removes an item, and returns it if it was there.
     std::optional<Entry> take(std::int64_t id) {
-        const auto page = pages_.find(id / kPage);
-        if (page == pages_.end()) return {};
-        const auto place = std::ranges::lower_bound(page->second, offsetOf(id), {}, &Entry::offset);
-        if (place == page->second.end() || place->offset != offsetOf(id)) return {};
+        Page* page = pageOf(*this, id);
+        const Entry* place = page == nullptr ? nullptr : searchIn(*page, id);
+        if (place == nullptr) return {};
         const Entry entry = *place;
-        page->second.erase(place);
-        if (page->second.empty()) pages_.erase(page);
+        page->erase(page->begin() + (place - page->data()));
+        if (page->empty() && page != &newest_) pages_.erase(id / kPage);
         return entry;
     }
 
@@ -66,6 +60,9 @@ public:
             page->second.shrink_to_fit();
             page = page->second.empty() ? pages_.erase(page) : std::next(page);
         }
+        std::erase_if(newest_, [&](const Entry& entry) {
+            return settle((newestNumber_ * kPage) + entry.offset, entry);
+        });
     }
 
 private:
@@ -73,7 +70,35 @@ private:
 
     static std::uint8_t offsetOf(std::int64_t id) { return static_cast<std::uint8_t>(id % kPage); }
 
-    std::map<std::int64_t, std::vector<Entry>> pages_;
+    using Page = std::vector<Entry>;
+
+    template <class Self>
+    static auto pageOf(Self& self, std::int64_t id) -> decltype(&self.newest_) {
+        if (id / kPage == self.newestNumber_) return &self.newest_;
+        const auto page = self.pages_.find(id / kPage);
+        return page == self.pages_.end() ? nullptr : &page->second;
+    }
+    /// From the back, because most questions are about the youngest items.
+    template <class Entries>
+    static auto searchIn(Entries& page, std::int64_t id) -> decltype(page.data()) {
+        for (auto& entry : std::views::reverse(page))
+            if (entry.offset <= offsetOf(id))
+                return entry.offset == offsetOf(id) ? &entry : nullptr;
+        return nullptr;
+    }
+    template <class Self>
+    static auto search(Self& self, std::int64_t id) -> decltype(self.newest_.data()) {
+        auto* page = pageOf(self, id);
+        return page == nullptr ? nullptr : searchIn(*page, id);
+    }
+    void shelveNewest() {
+        if (!newest_.empty()) pages_.emplace(newestNumber_, newest_);
+        newest_.clear();
+    }
+
+    Page newest_;
+    std::int64_t newestNumber_ = 0;
+    std::map<std::int64_t, Page> pages_;  ///< The older ones that are not empty.
 };
 
 }  // namespace loraicn

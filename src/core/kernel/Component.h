@@ -7,6 +7,7 @@
 #include <string>
 #include <utility>
 
+#include "core/kernel/Coldly.h"
 #include "core/kernel/Errors.h"
 #include "core/kernel/Host.h"
 #include "core/kernel/Parameters.h"
@@ -38,14 +39,14 @@ public:
     /// Emits the results that are known only at the end.
     virtual void finish() {}
 
-    std::string path() const { return host_.path(); }
+    [[gnu::cold]] std::string path() const { return host_.path(); }
 
 protected:
     Host& host() const { return host_; }
     Time now() const { return host_.now(); }
     Rng& rng() const { return host_.rng(); }
     Parameters parameters() const { return Parameters(host_); }
-    Signal signal(const std::string& name) const { return host_.signal(name); }
+    [[gnu::cold]] Signal signal(const std::string& name) const { return host_.signal(name); }
 
     template <class Number = int>
     void emit(Signal signal, Number value = 1) const {
@@ -90,21 +91,22 @@ protected:
 
     /// Warns of something that only the run has shown. The text is kept with the results, so it
     /// should hold no figure: a sweep then prints it once for all of its runs.
-    void warnOfResult(const std::string& message) const {
+    [[gnu::cold]] void warnOfResult(const std::string& message) const {
         host_.recordScalar("warning: " + message, 1, "");
     }
 
     /// The parts are put together only if someone reads the log.
     template <class... Parts>
     void log(const Parts&... parts) const {
-        if (host_.logging()) host_.log(text(parts...));
+        if (host_.logging()) [[unlikely]]
+            coldly([&] { host_.log(text(parts...)); });
     }
 
     /// Adds the TraceEvent that `make` returns to the trace. It is called only if that is read.
     template <class Make>
     void trace(const Make& make) const {
         if (host_.logging()) [[unlikely]]
-            host_.trace(make());
+            coldly([&] { host_.trace(make()); });
     }
 
 private:

@@ -6,6 +6,7 @@
 #include <optional>
 #include <utility>
 
+#include "core/kernel/Pool.h"
 #include "core/kernel/Timer.h"
 
 namespace loraicn {
@@ -13,7 +14,8 @@ namespace loraicn {
 /// Any number of deadlines on one timer, each with a key that tells what is due.
 template <class Key>
 class Deadlines {
-    using Table = std::multimap<Time, Key>;
+    using Table =
+        std::multimap<Time, Key, std::less<>, pool::Allocator<std::pair<const Time, Key>>>;
 
 public:
     /// Refers to a deadline until it is due or cancelled. Empty for kNever.
@@ -22,10 +24,11 @@ public:
     Deadlines(Host& host, const char* name, std::function<void(Key)> onDue)
         : host_(host), onDue_(std::move(onDue)), timer_(host, name, [this] { fire(); }) {}
 
-    Handle add(Time at, Key key) {
+    Handle add(Time at, const Key& key) {
         if (at == kNever) return {};
         if (at < timer_.due()) timer_.setAt(at);
-        return table_.emplace(at, std::move(key));
+        // Most deadlines are later than all before them.
+        return table_.emplace_hint(table_.end(), at, key);
     }
 
     /// Leaves the timer alone: a wake-up in vain costs less than moving it each time.

@@ -12,7 +12,7 @@ namespace loraicn {
 /// a host can point at the line that set it. Another module's parameter is `path.name`.
 class ParameterError : public std::runtime_error {
 public:
-    ParameterError(std::vector<std::string> parameters, const std::string& cause)
+    [[gnu::cold]] ParameterError(std::vector<std::string> parameters, const std::string& cause)
         : std::runtime_error(cause), parameters_(std::move(parameters)) {}
 
     const std::vector<std::string>& parameters() const { return parameters_; }

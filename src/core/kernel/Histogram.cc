@@ -5,6 +5,7 @@
 #include <bit>
 #include <cmath>
 #include <limits>
+#include <utility>
 
 namespace loraicn {
 namespace {
@@ -26,12 +27,25 @@ double lowerEdge(std::size_t bin) {
 
 }  // namespace
 
+Histogram::Filled& Histogram::placeOf(std::size_t bin) {
+    auto place = std::ranges::partition_point(filled_, [=](Filled each) { return each.bin < bin; });
+    if (place == filled_.end() || place->bin != bin) place = filled_.insert(place, {bin, 0});
+    const std::size_t first = filled_.front().bin;
+    const std::size_t span = filled_.back().bin - first + 1;
+    if (span == filled_.size() || std::cmp_greater(span, 4 * count_)) return *place;
+    std::vector<Filled> all(span);
+    for (std::size_t offset = 0; offset < span; ++offset) all[offset].bin = first + offset;
+    for (const Filled each : filled_) all[each.bin - first] = each;
+    filled_ = std::move(all);
+    return filled_[bin - first];
+}
+
 void Histogram::add(double value) {
     if (std::isnan(value)) return;
     const std::size_t bin = binOf(value);
-    auto place = std::ranges::partition_point(filled_, [=](Filled each) { return each.bin < bin; });
-    if (place == filled_.end() || place->bin != bin) place = filled_.insert(place, {bin, 0});
-    ++place->count;
+    const std::size_t offset = filled_.empty() ? 0 : bin - filled_.front().bin;
+    ++(offset < filled_.size() && filled_[offset].bin == bin ? filled_[offset] : placeOf(bin))
+          .count;
     min_ = count_ == 0 ? value : std::min(min_, value);
     max_ = count_ == 0 ? value : std::max(max_, value);
     ++count_;
@@ -54,6 +68,7 @@ double Histogram::quantile(double fraction) const {
 std::vector<Histogram::Bin> Histogram::bins() const {
     std::vector<Bin> bins;
     for (const Filled each : filled_) {
+        if (each.count == 0) continue;
         // An empty bin follows each filled one, unless the next filled one begins right there.
         const std::size_t bin = each.bin;
         if (!bins.empty() && bins.back().lowerEdge == lowerEdge(bin)) bins.pop_back();

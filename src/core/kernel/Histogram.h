@@ -35,7 +35,10 @@ private:
         std::uint64_t count : 48;
     };
 
-    /// In order, and without the empty ones: every node of a city has a histogram.
+    Filled& placeOf(std::size_t bin);
+
+    /// In order. The empty ones are left out, for every node of a city has a histogram, until there
+    /// are so many values that finding a bin by its offset is worth their room.
     std::vector<Filled> filled_;
     std::int64_t count_ = 0;
     double sum_ = 0;

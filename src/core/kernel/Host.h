@@ -28,9 +28,17 @@ enum class Priority : std::uint8_t { Normal, Last };
 /// A parameter's value. A quantity is in the unit that its NED declaration gives.
 using Value = std::variant<bool, std::int64_t, double, std::string>;
 
+/// What components ask for at every step. Their host keeps it up to date, so they need no call.
+struct Present {
+    Time time{};
+    Time loggedFrom = kNever;  ///< From then on, somebody reads the log or the trace.
+};
+
 /// All that one component sees of the world. Events run in order of time, priority and insertion.
 class Host {
 public:
+    /// `present` must outlive it.
+    explicit Host(const Present& present) : present_(present) {}
     virtual ~Host() = default;
 
     virtual std::string path() const = 0;
@@ -41,7 +49,7 @@ public:
     /// The component at an OMNeT++ module path such as `^.radio` or `<root>.medium`, or null.
     virtual Component* find(const std::string& path) = 0;
 
-    virtual Time now() const = 0;
+    Time now() const { return present_.time; }
     virtual Time resolution() const = 0;
     virtual Time warmupPeriod() const = 0;
     /// Whether a time limit or a person will stop the run if no component ends it.
@@ -74,10 +82,13 @@ public:
         warn(message);
     }
     /// Whether anybody reads the log or the trace.
-    virtual bool logging() const = 0;
+    bool logging() const { return present_.time >= present_.loggedFrom; }
     virtual void log(const std::string& line) = 0;
     /// A host that has no use for the fields of an event logs it as a sentence.
     virtual void trace(const TraceEvent& event) { log(sentenceOf(event)); }
+
+private:
+    const Present& present_;
 };
 
 }  // namespace loraicn

@@ -5,11 +5,12 @@
 #include <typeinfo>
 
 #include "core/kernel/Fields.h"
+#include "core/kernel/Pool.h"
 
 namespace loraicn {
 
 /// What one component sends to another through a port. Derive from MessageOf.
-class Message : public Inspectable {
+class Message : public Inspectable, public pool::Object {
 public:
     /// This message as a `Kind`, or null if it is another.
     template <class Kind>

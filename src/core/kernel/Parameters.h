@@ -15,6 +15,7 @@
 namespace loraicn {
 
 /// Reads a component's NED parameters, and throws ParameterError for a value out of range.
+/// Its functions are cold, so the code of set-up is compiled quickly and for size.
 class Parameters {
 public:
     static constexpr int kMaxInt = std::numeric_limits<int>::max();
@@ -24,16 +25,17 @@ public:
 
     Time tick() const { return host_.resolution(); }
 
-    bool flag(const std::string& name) const;
-    std::string string(const std::string& name) const;
-    int integer(const std::string& name, int low = 0, int high = kMaxInt) const;
-    double real(const std::string& name, double low = -kInfinity, double high = kInfinity) const;
+    [[gnu::cold]] bool flag(const std::string& name) const;
+    [[gnu::cold]] std::string string(const std::string& name) const;
+    [[gnu::cold]] int integer(const std::string& name, int low = 0, int high = kMaxInt) const;
+    [[gnu::cold]] double real(const std::string& name, double low = -kInfinity,
+                              double high = kInfinity) const;
     /// As real(), but `nan` stands for `fallback`.
-    double realOr(const std::string& name, double fallback) const;
+    [[gnu::cold]] double realOr(const std::string& name, double fallback) const;
     /// Seconds from zero up; `inf s` is kNever.
-    Time duration(const std::string& name) const;
+    [[gnu::cold]] Time duration(const std::string& name) const;
     /// Seconds above zero; `inf s` is kNever.
-    Time period(const std::string& name) const;
+    [[gnu::cold]] Time period(const std::string& name) const;
     /// A volatile parameter in seconds.
     std::function<Time()> durations(const std::string& name) const;
 

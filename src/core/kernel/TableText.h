@@ -67,7 +67,7 @@ public:
         if (fields.size() > 1 && isSpreadsheetError(first)) return false;
         if (std::ranges::count(layout_.places, 0) > 0) {
             // Here the # stands where a number belongs, which fills a column that is too narrow.
-            fields[0] = "0";
+            fields[0].assign(1, '0');
             const bool overflows = first.size() > 2 && first.find_first_not_of('#') == first.npos;
             return !overflows || !hasNumbers(fields, layout_);
         }

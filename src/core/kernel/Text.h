@@ -25,9 +25,9 @@ inline void print(std::ostream& out, Time time) {
         out << toSeconds(time) << " s";
 }
 
-/// Joins anything printable.
+/// Joins anything printable. Being cold, it tells the compiler which code is not worth inlining.
 template <class... Parts>
-std::string text(const Parts&... parts) {
+[[gnu::cold]] std::string text(const Parts&... parts) {
     std::ostringstream out;
     (print(out, parts), ...);
     return out.str();

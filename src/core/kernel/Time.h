@@ -17,12 +17,16 @@ inline constexpr Time kNever = Time::max();
 /// The last instant of any run (146 years), low enough that two times can always be added.
 inline constexpr Time kEndOfTime = Time::max() / 2;
 
+[[noreturn, gnu::cold, gnu::noinline]] inline void refuseOverflow() {
+    throw std::overflow_error("time overflow: the clock ends after 146 years");
+}
+
 /// The one rule for rounding: to the nearest tick, halves away from zero.
 inline Time fromSeconds(double seconds, Time tick = Time{1}) {
     if (std::isinf(seconds) && seconds > 0) return kNever;
     const double nanoseconds = seconds * 1e9;
     if (std::isnan(seconds) || std::abs(nanoseconds) >= static_cast<double>(kEndOfTime.count()))
-        throw std::overflow_error("time overflow: the clock ends after 146 years");
+        refuseOverflow();
     return tick * std::llround(nanoseconds / static_cast<double>(tick.count()));
 }
 

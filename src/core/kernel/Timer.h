@@ -23,12 +23,10 @@ public:
 
     /// Replaces any earlier time; kNever cancels.
     void setAt(Time at) {
-        if (at == kNever) {
-            cancel();
-            return;
+        if (at >= kEndOfTime) [[unlikely]] {
+            if (at != kNever) refuseOverflow();
+            return cancel();
         }
-        if (at >= kEndOfTime)
-            throw std::overflow_error("time overflow: the clock ends after 146 years");
         due_ = at;
         host_.schedule(id_, at);
     }

@@ -12,7 +12,7 @@ constexpr int kWaitOfOpenDsme = 117;
 constexpr std::size_t kMaxRemembered = 1 << 14;
 }  // namespace
 
-Time Acknowledger::ackWait(DataRate rate) const {
+[[gnu::noinline]] Time Acknowledger::findAckWait(DataRate rate) const {
     const Time symbol = mac_.pan().superframes().symbol;
     return (2 * mac_.radio().lead()) +
            std::max(
@@ -47,7 +47,7 @@ void Acknowledger::sendAck() {
         mac_.noteDutyCycleSkip();
         return;
     }
-    auto ack = std::make_shared<MacFrame>();
+    auto ack = pool::makeShared<MacFrame>();
     ack->type = MacFrame::Type::Ack;
     ack->sequence = sequence_;
     mac_.transmit(std::move(ack), mode_);

@@ -17,13 +17,17 @@ public:
     bool accept(const MacFramePtr& frame, const PhyMode& mode, Time end);
     bool owesAck() const { return host_.now() < ackEnd_; }
     /// From the end of a frame.
-    Time ackWait(DataRate rate) const;
+    Time ackWait(DataRate rate) const {
+        if (wait_.first != rate) wait_ = {rate, findAckWait(rate)};
+        return wait_.second;
+    }
     void reset() {
         turnaround_.cancel();
         lastAccepted_.clear();
     }
 
 private:
+    Time findAckWait(DataRate rate) const;
     void sendAck();
 
     Host& host_;
@@ -33,6 +37,7 @@ private:
 
     /// By sender and channel, since the CAP and the GTS each have a frame in service.
     std::unordered_map<std::uint32_t, MacFramePtr> lastAccepted_;
+    mutable std::pair<std::optional<DataRate>, Time> wait_;  ///< The latest answer of ackWait().
     std::uint8_t sequence_ = 0;
     PhyMode mode_ = kNoChannel;
     Time ackEnd_{};

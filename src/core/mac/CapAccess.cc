@@ -33,7 +33,7 @@ CapAccess::CapAccess(Host& host, Mac& mac, const Acknowledger& acknowledger)
                              "minBackoffExponent must not exceed maxBackoffExponent");
 }
 
-void CapAccess::enqueue(QueuedFrame queued) {
+void CapAccess::enqueue(QueuedFrame&& queued) {
     if (!mac_.makeRoom(queue_, !hasRoom(), queued)) return;
     queue_.insert(std::move(queued), mac_.queuePolicy());
     onQueued();
@@ -81,7 +81,7 @@ void CapAccess::beginAttempt() {
 // openDSME waits 1 to 2^BE periods, where the standard has 0 to 2^BE - 1.
 void CapAccess::backOff() {
     // An answer to another program's command is not checked at set-up, and would wait for ever.
-    const Time needed = transactionTime(inService()->size(), inService()->wantsAck());
+    const Time needed = transactionTime(inService()->finalSize(), inService()->wantsAck());
     if (needed >= mac_.timing().capRoom()) return finishFrame(SendStatus::TooLarge);
     const int exponent = std::min(minBackoffExponent_ + backoffs_, maxBackoffExponent_);
     const auto periods = static_cast<int>(1 + random_.below(1U << exponent));
@@ -133,7 +133,7 @@ void CapAccess::onTimer() {
 }
 
 void CapAccess::sense() {
-    const Time clear = mac_.clearFrom(mac_.commonMode(), inService()->size());
+    const Time clear = mac_.clearFrom(mac_.commonMode(), inService()->finalSize());
     if (clear == kNever) {
         finishFrame(SendStatus::TooLarge);
         return;
@@ -167,7 +167,7 @@ void CapAccess::onCadResult(bool busy) {
     const Time wait = frame->wantsAck() ? acknowledger_.ackWait(mode.rate) : Time{0};
     state_ = State::Sending;
     mac_.transmit(frame, mode, wait);
-    timer_.setAfter(mac_.airtime(frame->size(), mode.rate) + wait);
+    timer_.setAfter(mac_.airtime(frame->finalSize(), mode.rate) + wait);
 }
 
 void CapAccess::onChannelBusy() {

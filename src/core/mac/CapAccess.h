@@ -25,7 +25,7 @@ public:
     CapAccess(Host& host, Mac& mac, const Acknowledger& acknowledger);
 
     bool hasRoom() const { return queue_.size() - commands_ < capacity_; }
-    void enqueue(QueuedFrame queued);
+    void enqueue(QueuedFrame&& queued);
     /// Sends the frame ahead of those that wait.
     void enqueueFirst(QueuedFrame queued);
 

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "core/kernel/Exactly.h"
 #include "core/kernel/Registry.h"
 #include "core/mac/formation/CommandCodec.h"
 
@@ -47,7 +48,7 @@ Time DsmeMac::expectedArrival(Address from, Address to, Access access, Time read
 
 void DsmeMac::receive(Port port, MessagePtr message) {
     if (auto* reception = message->as<Reception>()) {
-        if (auto frame = std::dynamic_pointer_cast<const MacFrame>(std::move(reception->frame)))
+        if (auto frame = exactly<MacFrame>(std::move(reception->frame)))
             on_ ? onFrame(std::move(frame), *reception) : drop(*frame, Loss::LinkDown, address());
     } else if (const auto* cad = message->as<CadResult>()) {
         cap_.onCadResult(cad->busy);
@@ -60,7 +61,7 @@ void DsmeMac::receive(Port port, MessagePtr message) {
 
 std::shared_ptr<MacFrame> DsmeMac::makeFrame(PayloadPtr payload, Address destination,
                                              std::uint8_t& sequence) const {
-    auto frame = std::make_shared<MacFrame>();
+    auto frame = pool::makeShared<MacFrame>();
     frame->sequence = sequence++;
     frame->panId = pan().id();
     frame->source = address();
@@ -90,7 +91,7 @@ void DsmeMac::onDataRequest(DataRequest& request) {
         tellUser(queued, SendStatus::LinkDown);
     } else if (!on_ || !reaches) {
         confirm(queued, SendStatus::LinkDown);
-    } else if (!fits(queued.payload->size(), access, rateTo(to, access))) {
+    } else if (!fitsAgain(queued.payload->size(), access, rateTo(to, access))) {
         confirm(queued, SendStatus::TooLarge);
     } else if (access == Access::Beacon || access == Access::Indirect) {
         // A beacon has room for one of each, and takes the latest.
@@ -102,7 +103,7 @@ void DsmeMac::onDataRequest(DataRequest& request) {
     }
 }
 
-void DsmeMac::enqueue(QueuedFrame queued, Access access) {
+void DsmeMac::enqueue(QueuedFrame&& queued, Access access) {
     const Address to = queued.destination;
     if (access == Access::Cfp && !gts_.hasCellTo(to)) {
         if (negotiatesWith(to) && formation_->obtainCellTo(to) && gts_.hasRoom(held_.size())) {

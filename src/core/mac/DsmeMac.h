@@ -31,7 +31,7 @@ public:
     std::size_t gtsQueueCapacity() const override { return gts_.capacity(); }
     RateUse rateUse() const override { return RateUse::PerCell; }
     double emptySlots() const override { return std::max(0.0, gts_.emptySlots()); }
-    Timing timing() const override {
+    Timing timing() const final {
         return {pan().superframes(), clock_, pan().hasDriftingClocks() ? guard() : Time{0}};
     }
     void provide(const LinkNeeds& needs) override { join(needs, true); }
@@ -111,6 +111,8 @@ private:
     /// The time that a frame needs in its slot or CAP, and the time that there is.
     std::pair<Time, Time> timeFor(std::size_t size, Access access, DataRate rate) const;
     bool fits(std::size_t payloadSize, Access access, DataRate rate) const;
+    /// As fits(), but it remembers the largest payload that has.
+    bool fitsAgain(std::size_t payloadSize, Access access, DataRate rate);
     std::size_t capacityAt(DataRate rate, Access access) const;
     void startClock();
     void setClockBy(const MacFrame& beacon, const Reception& reception);
@@ -129,7 +131,7 @@ private:
     bool negotiatesWith(Address neighbour) const {
         return started_ && formation_->negotiatesWith(neighbour);
     }
-    void enqueue(QueuedFrame queued, Access access);
+    void enqueue(QueuedFrame&& queued, Access access);
     void sendHeld(Address neighbour, Access access);
     void onFrame(MacFramePtr frame, const Reception& reception);
     void onBeacon(const MacFrame& beacon, const Reception& reception);
@@ -216,6 +218,8 @@ private:
     int beaconSlot_ = StationPlan::kNoBeacon;  ///< That of the gateway or relay that it follows.
     int ownBeaconSlot_ = StationPlan::kNoBeacon;
     bool noticesBeacons_ = false;
+    /// For the CAP and the CFP, where the time structure is fixed.
+    std::array<std::pair<DataRate, std::size_t>, 2> knownToFit_{};
     std::vector<Link> links_;
     std::vector<QueuedFrame> held_;  ///< For a cell that is being negotiated.
 

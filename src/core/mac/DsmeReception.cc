@@ -76,7 +76,7 @@ Hertz DsmeMac::noteArrival(const MacFrame& frame, const Reception& reception) {
     const Superframes& superframes = pan().superframes();
     // The middle of a frame lies in its slot even if the sender's clock is a little off.
     const Time middle =
-        std::max(Time{0}, reception.end - (airtime(frame.size(), reception.rate) / 2));
+        std::max(Time{0}, reception.end - (airtime(frame.finalSize(), reception.rate) / 2));
     if (timing().capFrom(middle).contains(middle)) return pan().commonChannel();
     const std::int64_t slot = timing().slotAt(middle);
     Hertz ofStranger = kNoChannel;

@@ -61,6 +61,18 @@ std::pair<Time, Time> DsmeMac::timeFor(std::size_t size, Access access, DataRate
             timing().slotRoom()};
 }
 
+bool DsmeMac::fitsAgain(std::size_t payloadSize, Access access, DataRate rate) {
+    if ((access != Access::Cap && access != Access::Cfp) || isInTree() ||
+        pan().hasGatewaysOutside())
+        return fits(payloadSize, access, rate);
+    auto& [knownRate, knownSize] = knownToFit_[access == Access::Cap ? 0 : 1];
+    if (rate == knownRate && payloadSize <= knownSize && knownSize > 0) return true;
+    if (!fits(payloadSize, access, rate)) return false;
+    knownRate = rate;
+    knownSize = payloadSize;
+    return true;
+}
+
 bool DsmeMac::fits(std::size_t payloadSize, Access access, DataRate rate) const {
     const std::size_t size = frameSize(payloadSize, access);
     if (size > MacFrame::kMaxSize || airtime(size, rate) > radio().dwellTime(rate)) return false;

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: MIT
 #include "core/mac/FrameQueue.h"
 #include <algorithm>
+#include <ranges>
 
 namespace loraicn {
 
@@ -19,7 +20,7 @@ bool inTrainOf(const QueuedFrame& waiting, const QueueEntry& other) {
 
 }  // namespace
 
-void FrameQueue::insert(QueuedFrame newcomer, const QueuePolicy& policy) {
+void FrameQueue::insert(QueuedFrame&& newcomer, const QueuePolicy& policy) {
     auto place = frames_.end();
     for (; place != frames_.begin() && !newcomer.keepsPlace; --place) {
         const QueuedFrame& ahead = *std::prev(place);
@@ -27,7 +28,7 @@ void FrameQueue::insert(QueuedFrame newcomer, const QueuePolicy& policy) {
             break;
     }
     if (place == frames_.end())
-        frames_.push_back(std::move(newcomer));
+        frames_.push(std::move(newcomer));
     else
         frames_.insert(place, std::move(newcomer));
 }
@@ -38,27 +39,21 @@ void FrameQueue::insertFirst(QueuedFrame newcomer) {
     frames_.insert(frames_.begin() + (serving ? 1 : 0), std::move(newcomer));
 }
 
-QueuedFrame FrameQueue::pop() {
-    QueuedFrame front = std::move(frames_.front());
-    frames_.pop_front();
-    return front;
-}
-
 const QueuedFrame* FrameQueue::victimFor(const QueueEntry& newcomer,
                                          const QueuePolicy& policy) const {
-    const auto last = std::find_if(frames_.rbegin(), frames_.rend(), [&](const QueuedFrame& each) {
+    const auto backwards = std::views::reverse(frames_);
+    const auto last = std::ranges::find_if(backwards, [&](const QueuedFrame& each) {
         return !each.keepsPlace && !inTrainOf(each, newcomer);
     });
-    return last != frames_.rend() && policy.precedes(newcomer, *last) ? &*last : nullptr;
+    return last != backwards.end() && policy.precedes(newcomer, *last) ? &*last : nullptr;
 }
 
 template <class Predicate>
 std::vector<QueuedFrame> FrameQueue::takeIf(const Predicate& leaves) {
     std::vector<QueuedFrame> taken;
     if (std::ranges::none_of(frames_, leaves)) return taken;
-    std::deque<QueuedFrame> kept;
-    for (const QueuedFrame& each : frames_)
-        leaves(each) ? taken.push_back(each) : kept.push_back(each);
+    Queue<QueuedFrame> kept;
+    for (const QueuedFrame& each : frames_) leaves(each) ? taken.push_back(each) : kept.push(each);
     frames_ = std::move(kept);
     return taken;
 }

@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: MIT
 #pragma once
 
-#include <deque>
 #include <optional>
 #include <vector>
+#include "core/kernel/Queue.h"
 #include "core/mac/MacService.h"
 #include "core/mac/QueuePolicy.h"
 
@@ -22,12 +22,12 @@ struct QueuedFrame : QueueEntry {
 /// in front, and the fragments of a packet stay in order.
 class FrameQueue {
 public:
-    void insert(QueuedFrame newcomer, const QueuePolicy& policy);
+    void insert(QueuedFrame&& newcomer, const QueuePolicy& policy);
     /// Puts a frame ahead of all that wait.
     void insertFirst(QueuedFrame newcomer);
     /// The MAC has begun to send the front frame.
     void serveFront() { frames_.front().keepsPlace = true; }
-    QueuedFrame pop();
+    QueuedFrame pop() { return frames_.pop(); }
 
     /// The frame that would give way to a newcomer if there were no room, or null.
     const QueuedFrame* victimFor(const QueueEntry& newcomer, const QueuePolicy& policy) const;
@@ -46,7 +46,7 @@ private:
     template <class Predicate>
     std::vector<QueuedFrame> takeIf(const Predicate& leaves);
 
-    std::deque<QueuedFrame> frames_;
+    Queue<QueuedFrame> frames_;
 };
 
 }  // namespace loraicn

@@ -65,7 +65,7 @@ const QueuedFrame* GtsAccess::victimFor(const QueueEntry& newcomer) const {
     return victim;
 }
 
-void GtsAccess::enqueue(QueuedFrame queued) {
+void GtsAccess::enqueue(QueuedFrame&& queued) {
     if (const QueuedFrame* victim = hasRoom() ? nullptr : victimFor(queued)) {
         const Address loser = victim->destination;
         Outbound& out = outbound_.at(loser);
@@ -112,7 +112,7 @@ void GtsAccess::onSlot(const Link& link) {
         awaitSlot(link.receiver, out);
         return;
     }
-    if (const Time clear = mac_.clearFrom(mode, frame->size()); clear != now) {
+    if (const Time clear = mac_.clearFrom(mode, frame->finalSize()); clear != now) {
         out.heldSince = std::min(out.heldSince, now);
         if (clear == kNever) mac_.confirm(pop(out), SendStatus::TooLarge);
         awaitSlot(link.receiver, out);
@@ -125,7 +125,7 @@ void GtsAccess::onSlot(const Link& link) {
     inService_ = link;
     out.queue.serveFront();
     if (frame->ackRequest)
-        ackTimeout_.setAfter(mac_.airtime(frame->size(), mode.rate) + wait);
+        ackTimeout_.setAfter(mac_.airtime(frame->finalSize(), mode.rate) + wait);
     else
         conclude(link, false);
 }

@@ -29,7 +29,7 @@ public:
     bool hasRoomFor(const QueueEntry& entry) const {
         return hasRoom() || victimFor(entry) != nullptr;
     }
-    void enqueue(QueuedFrame queued);
+    void enqueue(QueuedFrame&& queued);
     void onAck(const MacFrame& ack);
     /// The station's clock has been set.
     void onClockSet();

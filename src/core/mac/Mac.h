@@ -78,7 +78,7 @@ public:
     }
     /// Sends a frame now, and then listens for `replyWindow`. The radio must not be sending.
     void transmit(AirFramePtr frame, const PhyMode& mode, Time replyWindow = {}) {
-        sendsUntil_ = now() + airtime(frame->size(), mode.rate);
+        sendsUntil_ = now() + airtime(frame->finalSize(), mode.rate);
         send<TransmitRequest>(lower_, std::move(frame), mode, replyWindow);
     }
     bool isSending() const { return now() < sendsUntil_; }

@@ -8,11 +8,12 @@ namespace loraicn {
 
 StationPlan::StationPlan(const Superframes& superframes, const ChannelPlan& channels,
                          const ReceiverUse& use)
-    : superframes_(superframes),
-      channels_(channels),
+    : slot_(superframes.slot()),
+      superframes_(superframes),
       beaconSlot_(use.beaconSlot),
       cap_(use.cap),
-      commonRate_(use.commonRate) {
+      commonRate_(use.commonRate),
+      channels_(channels) {
     std::map<int, std::vector<std::pair<int, DataRate>>> sorted;
     for (std::size_t index = 0; index < use.receiveCells.size(); ++index) {
         const Cell cell = use.receiveCells[index];
@@ -44,8 +45,8 @@ bool StationPlan::listensToBeacon(std::int64_t slotIndex) const {
                ((slotIndex / Superframes::kSlots) & (superframes_.superframesPerBeacon() - 1));
 }
 
-Window StationPlan::windowAt(Time time) const {
-    const Time slot = superframes_.slot();
+Window StationPlan::findWindowAt(Time time) const {
+    const Time slot = slot_;
     const std::int64_t index = time / slot;
     const std::int64_t position = index % Superframes::kSlots;
     if (position >= Superframes::kFirstCapSlot && position < Superframes::kFirstGtsSlot &&
@@ -66,10 +67,10 @@ Window StationPlan::windowAt(Time time) const {
 }
 
 bool StationPlan::catches(Hertz channel, Interval frame, const FrameRate& rate) const {
-    const Window window = windowAt(frame.start);
+    const Window& window = keptWindowAt(frame.start);
     if (window.channel == channel || window.channel == kNoChannel)
         return window.catches(channel, frame, rate);
-    const std::int64_t index = frame.start / superframes_.slot();
+    const std::int64_t index = frame.start / slot_;
     const Slot* slot = slotAt(index);
     return slot != nullptr && window.time.covers(frame) &&
            std::ranges::any_of(slot->cells, [&](const auto& cell) {
@@ -82,8 +83,14 @@ Time StationPlan::listeningBefore(Time time) const {
     return slotsBefore(time).planned + (cap_ ? superframes_.capTimeBefore(time) : Time{0});
 }
 
+Time StationPlan::listeningIn(Interval span) const {
+    const Window& window = keptWindowAt(span.start);
+    if (!window.time.covers(span)) return listeningBefore(span.end) - listeningBefore(span.start);
+    return window.channel == kNoChannel ? Time{0} : span.length();
+}
+
 SlotUse StationPlan::slotsBefore(Time time) const {
-    const Time slot = superframes_.slot();
+    const Time slot = slot_;
     const std::int64_t index = time / slot;
     const int perMulti = superframes_.multisuperframeOrder - superframes_.superframeOrder;
     const int perBeacon = superframes_.beaconOrder - superframes_.superframeOrder;

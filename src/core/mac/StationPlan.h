@@ -29,12 +29,15 @@ public:
     StationPlan(const Superframes& superframes, const ChannelPlan& channels,
                 const ReceiverUse& use);
 
-    Window windowAt(Time time) const override;
+    Window windowAt(Time time) const override { return keptWindowAt(time); }
     bool catches(Hertz channel, Interval frame, const FrameRate& rate) const override;
     Time listeningBefore(Time time) const override;
+    Time listeningIn(Interval span) const override;
+    bool mayHold() const override { return false; }
     SlotUse slotsBefore(Time time) const override;
     bool isSlotStart(Time time) const override {
-        return time % superframes_.slot() == Time{0} && !superframes_.capFrom(time).contains(time);
+        const Interval window = keptWindowAt(time).time;
+        return time == window.start && window.length() == slot_;
     }
 
 private:
@@ -44,17 +47,25 @@ private:
         std::vector<std::pair<int, DataRate>> cells;
     };
 
+    /// Each frame brings several questions about one window.
+    const Window& keptWindowAt(Time time) const {
+        if (!latest_.time.contains(time)) latest_ = findWindowAt(time);
+        return latest_;
+    }
+    Window findWindowAt(Time time) const;
     std::vector<Slot>::const_iterator slotFrom(std::int64_t slotIndex) const;
     const Slot* slotAt(std::int64_t slotIndex) const;
     bool isAt(std::vector<Slot>::const_iterator slot, std::int64_t slotIndex) const;
     bool listensToBeacon(std::int64_t slotIndex) const;
 
+    mutable Window latest_;
+    Time slot_;
     Superframes superframes_;
-    ChannelPlan channels_;
     int beaconSlot_;
     bool cap_;
     DataRate commonRate_;
     std::vector<Slot> slots_;  ///< Ascending.
+    ChannelPlan channels_;
 };
 
 /// A StationPlan by a clock that is not the true one.
@@ -71,6 +82,7 @@ public:
     Time listeningBefore(Time time) const override {
         return plan_.listeningBefore(clock_.readingAt(time));
     }
+    bool keepsTrueTime() const override { return false; }
     SlotUse slotsBefore(Time time) const override;
     /// A frame that it has caught in a slot is the one for which it was awake.
     bool isSlotStart(Time time) const override;

@@ -3,6 +3,7 @@
 
 #include <typeindex>
 
+#include "core/kernel/Exactly.h"
 #include "core/kernel/Registry.h"
 
 namespace loraicn {
@@ -157,7 +158,7 @@ void FaceMapping::requireFit(const Packet& packet, const Tags& tags,
 }
 
 std::shared_ptr<PacketPayload> FaceMapping::payloadOf(FaceMessage&& message) const {
-    auto payload = std::make_shared<PacketPayload>(std::move(message.packet), message.item,
+    auto payload = pool::makeShared<PacketPayload>(std::move(message.packet), message.item,
                                                    message.neighbour, message.tags.hops + 1);
     if (message.tags.foreignSize > 0)
         payload->standFor(message.tags.foreignSize);
@@ -214,9 +215,11 @@ Access FaceMapping::chooseAccess(const FaceMessage& message, Access preset, Time
     const Access chosen = accessPolicy_->choose(Choice(*this, message, preset, deadline), rng());
     if (chosen != preset && (MappingRules::needsBeacons(chosen) ||
                              !accessPolicy_->mayUse(chosen, preset, deadline != kNever)))
-        throw std::logic_error(
-            text("the access policy ", parameters().string("accessPolicyModule"), " of ", path(),
-                 " chose a way that its mayUse() rules out, so nobody listens there"));
+        coldly([&] {
+            throw std::logic_error(
+                text("the access policy ", parameters().string("accessPolicyModule"), " of ",
+                     path(), " chose a way that its mayUse() rules out, so nobody listens there"));
+        });
     return chosen;
 }
 
@@ -238,7 +241,8 @@ void FaceMapping::onPacket(FaceMessage& message) {
         message.item.tracked() ? after(message.item.created, rules.deadline) : kNever;
     if (destination != kBroadcast) {
         message.neighbour = destination;
-        if (!message.tags.control && on_ && access != Access::Pending)
+        if (accessPolicy_ != &fixedAccess_ && !message.tags.control && on_ &&
+            access != Access::Pending)
             access = chooseAccess(message, access, deadline);
     } else if (access == Access::Pending) {
         access = Access::Cap;
@@ -296,16 +300,16 @@ Address FaceMapping::destinationOf(const FaceMessage& message) const {
 }
 
 void FaceMapping::onFrame(const MacFrame& frame) {
-    if (now() >= host().warmupPeriod()) ++wakeUps_;
-    if (const auto* single = dynamic_cast<const PacketPayload*>(frame.payload.get())) {
+    if (now() >= measuredFrom_) ++wakeUps_;
+    if (const auto* single = exactly<PacketPayload>(frame.payload.get())) {
         passUp(single->packet, single->itemAt(addresseeOf(frame)), frame, single->hops);
         return;
     }
-    if (const auto* piece = dynamic_cast<const FragmentPayload*>(frame.payload.get())) {
+    if (const auto* piece = exactly<FragmentPayload>(frame.payload.get())) {
         onFragment(*piece, frame);
         return;
     }
-    const auto* aggregate = dynamic_cast<const AggregatePayload*>(frame.payload.get());
+    const auto* aggregate = exactly<AggregatePayload>(frame.payload.get());
     if (aggregate == nullptr) {
         noteUnreadable(frame.source);
         return;

@@ -160,6 +160,7 @@ private:
     bool hasPriorities_ = false;
     bool hasPendingFrames_ = false;
     NeighbourCheck* neighbourCheck_ = nullptr;
+    const Time measuredFrom_ = host().warmupPeriod();
     std::int64_t wakeUps_ = 0;
     std::int64_t unreadable_ = 0;
     bool on_ = true;

@@ -29,6 +29,27 @@ public:
     virtual Bytes encode() const = 0;
     /// A frame for kNoAddress reaches the radios that wait for a reply.
     virtual FilterKey recipient() const = 0;
+
+    /// The size() of a frame that is queued or sent, and so no longer changes. It is kept.
+    std::size_t finalSize() const {
+        if (kept_.size == 0) kept_.size = size();
+        return kept_.size;
+    }
+
+private:
+    /// A copy of a frame may be changed, so it starts without.
+    struct Kept {
+        Kept() = default;
+        Kept(const Kept& /*other*/) {}
+        // NOLINTNEXTLINE(bugprone-unhandled-self-assignment,cert-oop54-cpp): it only forgets
+        Kept& operator=(const Kept& /*other*/) {
+            size = 0;
+            return *this;
+        }
+        std::size_t size = 0;
+    };
+
+    mutable Kept kept_;
 };
 
 using AirFramePtr = std::shared_ptr<const AirFrame>;

@@ -44,10 +44,9 @@ std::vector<SubBand> parseSubBands(const std::string& list) {
 void AirtimeMeter::add(Interval transmission) {
     if (transmission.start >= countsFrom_) total_ += transmission.length();
     inLastHour_ += transmission.length();
-    lastHour_.push_back(transmission);
+    lastHour_.push(transmission);
     const Time hourStart = transmission.end - kHour;
-    for (; lastHour_.front().end <= hourStart; lastHour_.pop_front())
-        inLastHour_ -= lastHour_.front().length();
+    while (lastHour_.front().end <= hourStart) inLastHour_ -= lastHour_.pop().length();
     const Time beforeTheHour = std::max(Time{0}, hourStart - lastHour_.front().start);
     // An hour that reaches back before countsFrom_ holds all that was counted so far.
     busiestHour_ = std::max(busiestHour_, std::min(total_, inLastHour_ - beforeTheHour));
@@ -79,6 +78,7 @@ double AirtimeMeter::peakShare(Time runLength) const {
 
 AirtimeBudget::AirtimeBudget(std::vector<SubBand> bands, Hertz bandwidth, Time countsFrom)
     : halfWidth_(bandwidth / 2) {
+    meters_.reserve(bands.size());
     for (SubBand& band : bands) meters_.emplace_back(std::move(band), countsFrom);
 }
 
@@ -112,9 +112,14 @@ bool AirtimeBudget::chargesBoth(Hertz channel, Hertz other) const {
 }
 
 void AirtimeBudget::add(Hertz channel, Interval transmission) {
+    for (const auto& [known, place] : recent_)
+        if (known == channel) return meters_[place].add(transmission);
     const auto charged = chargedFor(channel);
-    for (AirtimeMeter& meter : meters_)
-        if (charged(meter)) meter.add(transmission);
+    for (std::size_t place = 0; place < meters_.size(); ++place) {
+        if (!charged(meters_[place])) continue;
+        meters_[place].add(transmission);
+        if (holds(channel)) recent_ = {{{channel, place}, recent_[0]}};
+    }
 }
 
 void AirtimeBudget::recall(Hertz low, Hertz high, Interval transmission) {

@@ -1,10 +1,11 @@
 // SPDX-License-Identifier: MIT
 #pragma once
 
-#include <deque>
+#include <array>
 #include <string>
 #include <vector>
 
+#include "core/kernel/Queue.h"
 #include "core/kernel/Time.h"
 #include "core/phy/Modulation.h"
 
@@ -45,7 +46,7 @@ public:
 private:
     SubBand band_;
     Time countsFrom_;
-    std::deque<Interval> lastHour_;
+    Queue<Interval> lastHour_;
     Time inLastHour_{};
     Time busiestHour_{};
     Time total_{};
@@ -79,6 +80,8 @@ private:
 
     std::vector<AirtimeMeter> meters_;
     Hertz halfWidth_;
+    /// A station has few channels. For some, the place of the one meter that is charged.
+    std::array<std::pair<Hertz, std::size_t>, 2> recent_{{{-1, 0}, {-1, 0}}};
 };
 
 }  // namespace loraicn

@@ -41,7 +41,7 @@ struct Window {
     DataRate rate = {};
 
     bool catches(Hertz frameChannel, Interval frame, const FrameRate& frameRate = {}) const {
-        return (channel == frameChannel || channel == kAnyChannel) &&
+        return frame.start <= time.end && (channel == frameChannel || channel == kAnyChannel) &&
                (holds ? time.contains(frame.start) : time.covers(frame)) &&
                frameRate.isHeardAt(rate);
     }
@@ -66,9 +66,17 @@ public:
     }
     /// The time spent listening between the start of the run and `time`.
     virtual Time listeningBefore(Time time) const = 0;
-    /// The part of that which is in slots, and their number.
+    /// The difference of two such values.
+    virtual Time listeningIn(Interval span) const {
+        return listeningBefore(span.end) - listeningBefore(span.start);
+    }
+    /// False if it counts by a clock of its own, so that a span may seem to hold more than it does.
+    virtual bool keepsTrueTime() const { return true; }
+    /// The part of listeningBefore() that is in slots, and their number.
     virtual SlotUse slotsBefore(Time /*time*/) const { return {}; }
     virtual bool isSlotStart(Time /*time*/) const { return false; }
+    /// False if none of its windows `holds`.
+    virtual bool mayHold() const { return true; }
 };
 
 }  // namespace loraicn

@@ -8,10 +8,13 @@ namespace loraicn {
 
 void RadioActivity::follow(Time now, std::shared_ptr<const ListenPlan> plan) {
     settle(now);
+    bookPlannedTime();
     slots_ = slotUse(now);
     if (std::exchange(planStart_, now) < now) earlierPlan_ = std::move(plan_);
     plan_ = std::move(plan);
-    listened_.first = kNever;
+    accounted_ = plan_ ? plan_->listeningBefore(settled_) : Time{0};
+    planMayHold_ = plan_ && plan_->mayHold();
+    booksLate_ = !plan_ || plan_->keepsTrueTime();
 }
 
 SlotUse RadioActivity::slotUse(Time now) const {
@@ -69,38 +72,45 @@ void RadioActivity::noteReception(Interval frame) {
         slots_.receiving += frame.length();
         return;
     }
-    for (const Window& window :
-         {extra_, earlierExtra_, plan_ ? plan_->windowAt(frame.start) : Window{}}) {
-        if (!window.holds || !window.time.contains(frame.start)) continue;
+    const auto holds = [&](const Window& window) {
+        if (!window.holds || !window.time.contains(frame.start)) return false;
         const Time overtime = std::max(Time{0}, frame.end - window.time.end);
         spent_[static_cast<std::size_t>(RadioState::Listen)] += overtime;
         spent_[static_cast<std::size_t>(RadioState::Sleep)] -= overtime;
-        return;
-    }
+        return true;
+    };
+    if (!holds(extra_) && !holds(earlierExtra_) && planMayHold_)
+        holds(plan_->windowAt(frame.start));
 }
 
 Time RadioActivity::timeIn(RadioState state, Time now) {
     settle(now);
+    bookPlannedTime();
     return spent_.at(static_cast<std::size_t>(state));
 }
 
 // Every override starts at a call that settles first, so each covers a prefix of what is left.
 void RadioActivity::settle(Time now) {
+    const Time start = settled_;
+    if (now <= start) return;
     const auto spend = [&](RadioState state, Time until) {
-        const Time span = std::max(Time{0}, std::min(until, now) - settled_);
-        spent_[static_cast<std::size_t>(state)] += span;
-        settled_ += span;
+        if (until <= settled_) return;
+        const Time end = std::min(until, now);
+        spent_[static_cast<std::size_t>(state)] += end - std::exchange(settled_, end);
     };
     spend(RadioState::Transmit, transmit_.time.end);
     spend(RadioState::Cad, cad_.time.end);
     spend(RadioState::Listen, std::max(reply_.time.end, extra_.time.end));
-    if (plan_ && settled_ < now) {
-        const Time before =
-            listened_.first == settled_ ? listened_.second : plan_->listeningBefore(settled_);
-        listened_ = {now, plan_->listeningBefore(now)};
-        spend(RadioState::Listen, settled_ + listened_.second - before);
-    }
-    spend(RadioState::Sleep, now);
+    if (plan_ && settled_ > start) accounted_ += plan_->listeningIn({start, settled_});
+    planned_ += now - std::exchange(settled_, now);
+    if (!booksLate_) bookPlannedTime();
+}
+
+void RadioActivity::bookPlannedTime() {
+    const Time total = plan_ ? plan_->listeningBefore(settled_) : Time{0};
+    const Time listened = std::clamp(total - std::exchange(accounted_, total), Time{0}, planned_);
+    spent_[static_cast<std::size_t>(RadioState::Listen)] += listened;
+    spent_[static_cast<std::size_t>(RadioState::Sleep)] += std::exchange(planned_, {}) - listened;
 }
 
 }  // namespace loraicn

@@ -48,6 +48,8 @@ public:
 
 private:
     void settle(Time now);
+    /// Divides the time that the plan has ruled into listening and sleep.
+    void bookPlannedTime();
 
     std::shared_ptr<const ListenPlan> plan_;
     std::shared_ptr<const ListenPlan> earlierPlan_;
@@ -57,8 +59,12 @@ private:
     Window extra_;
     Window earlierExtra_;  ///< It may still hold a frame.
     Time settled_{};
-    std::pair<Time, Time> listened_{kNever, {}};  ///< The plan's latest listeningBefore(), by time.
-    SlotUse slots_;                               ///< Without those of the present plan.
+    /// Asking a plan for its total costs much, so that is put off until somebody wants to know.
+    Time planned_{};    ///< Under the plan's rule, and not yet booked.
+    Time accounted_{};  ///< Of the plan's listeningBefore(): what is booked, or was overridden.
+    bool booksLate_ = true;
+    bool planMayHold_ = false;
+    SlotUse slots_;  ///< Without those of the present plan.
     Time planStart_{};
     std::int64_t windows_ = 0;
     std::array<Time, 4> spent_{};

@@ -118,9 +118,11 @@ void Transceiver::receive(Port port, MessagePtr message) {
 }
 
 void Transceiver::transmit(const TransmitRequest& request) {
-    if (onAir_) throw std::logic_error(path() + " was asked to send two frames at once");
+    if (onAir_) [[unlikely]]
+        coldly([&] { throw std::logic_error(path() + " was asked to send two frames at once"); });
     const Time start = now();
-    const Interval time{start, start + airtime(request.frame->size(), request.rate)};
+    const std::size_t size = request.frame->finalSize();
+    const Interval time{start, start + airtime(size, request.rate)};
     const Window window{time, request.channel, false, request.rate};
     trace([&] {
         TraceEvent event =
@@ -134,10 +136,15 @@ void Transceiver::transmit(const TransmitRequest& request) {
     cutShort_ = !on_;
     activity_.transmit(window, request.replyWindow);
     powerOnAir_ = request.power;
-    (request.power ? sentAtOtherPowers_[*request.power] : sentAtOwnPower_) += time.length();
-    budget_.add(request.channel, {start, start + airtime(sizeOnAir(*request.frame), request.rate)});
+    if (request.power) [[unlikely]]
+        sentAtOtherPowers_[*request.power] += time.length();
+    else
+        sentAtOwnPower_ += time.length();
+    const std::size_t realSize = sizeOnAir(*request.frame);
+    budget_.add(request.channel,
+                {start, realSize == size ? time.end : start + timeAnew(realSize, request.rate)});
     emit(airtimeSignal_, time.length());
-    if (start >= host().warmupPeriod()) airtimeSum_ += time.length();
+    if (start >= measuredFrom_) airtimeSum_ += time.length();
     if (tap_) tap_(*this, *request.frame, window);
     transmitEnd_.setAt(time.end);
     beginTransmission(request, time);
@@ -170,7 +177,7 @@ void Transceiver::frameArrived(AirFramePtr frame, double power, Time age, DataRa
     emit(receivedSignal_);
     ++framesReceived_;
     if (frame->recipient().address != kNoAddress) ++addressedReceived_;
-    activity_.noteReception({now() - airtime(frame->size(), rate), now()});
+    activity_.noteReception({now() - airtime(frame->finalSize(), rate), now()});
     send<Reception>(mac_, std::move(frame), power, now() - age, rate);
 }
 

@@ -116,10 +116,6 @@ public:
     void checkPower(Hertz channel) const;
     /// When a frame may start within the duty cycle, leaving `reserve` of the hour unused.
     virtual Time clearFrom(Hertz channel, Time length, Time reserve) const;
-    /// What the same real radio sent before this run, oldest first; see AirtimeBudget::recall.
-    virtual void recallAirtime(Hertz low, Hertz high, Interval time) {
-        budget_.recall(low, high, time);
-    }
     /// Its airtime counts as a gateway's.
     void noteGateway() { atGateway_ = true; }
     bool isAtGateway() const { return atGateway_; }
@@ -156,7 +152,7 @@ protected:
     /// Whether a frame was on the air at some point of a window that ends now.
     virtual bool sensesActivity(Window window) = 0;
     virtual void beginCad(Window window) { cadEnd_.setAt(window.time.end); }
-    virtual std::size_t sizeOnAir(const AirFrame& frame) { return frame.size(); }
+    virtual std::size_t sizeOnAir(const AirFrame& frame) { return frame.finalSize(); }
     /// Whether the power went off during the frame on the air, so that nobody can receive it.
     bool isCutShort() const { return cutShort_; }
 
@@ -165,9 +161,9 @@ protected:
 
     /// For what a table gives in the place of the parameters. Call it from connect().
     void setOwn(std::optional<int> spreadingFactor, std::optional<double> power);
-    /// The parameters from which its power and its antenna's gain come.
-    /// The start of a message about that power, if a table gives it.
+    /// The start of a message about its power, if a table gives that.
     virtual std::string originOfPower() const { return {}; }
+    /// The parameters from which its power and its antenna's gain come.
     virtual std::vector<std::string> culpritsOfPower() const { return {path() + ".transmitPower"}; }
 
     void reportCad(bool busy) { send<CadResult>(mac_, busy); }
@@ -195,6 +191,7 @@ private:
         *parameters().parsed("region", [](const std::string& name) { return &regionNamed(name); });
     const Time dwellTime_ = parameters().period("dwellTime");
     const int demodulators_ = parameters().integer("demodulators", 1, 64);
+    const Time measuredFrom_ = host().warmupPeriod();
     bool ignoresPower_ = false;
     bool enforced_ = false;
     bool atGateway_ = false;

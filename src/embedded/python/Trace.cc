@@ -20,7 +20,7 @@ struct StampedEvent : TraceEvent {
 
 void observe(Simulation& simulation, const std::function<void(StampedEvent)>& observer,
              double start) {
-    simulation.observedFrom = fromSeconds(start);
+    simulation.loop().logFrom(fromSeconds(start));
     simulation.observer = [=](Time time, const std::string& path, const TraceEvent& event) {
         observer({event, toSeconds(time), path});
     };

@@ -80,6 +80,7 @@ FloraDriver::FloraDriver(Host& host) : Transceiver(host), radio_(findRadio(host)
     radio_.loRaCR = modulation().codingRate - 4;
     radio_.loRaUseHeader = true;
     radio_.onMiss([this](const DsmeChunk& chunk, Window window, bool audible) {
+        courier().catchUp();
         onMiss(chunk, window, audible);
     });
 }

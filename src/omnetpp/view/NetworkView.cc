@@ -77,7 +77,8 @@ void NetworkView::enlarge(int dimension, double size) const {
 
 void NetworkView::refreshDisplay() const {
     if (!map_ || !panel_) return;
-    const Time now = fromSimTime(omnetpp::simTime());
+    courier().catchUp();
+    const Time now = courier().present().time;
     const bool isBusy = map_->draw(now, selected());
     const double bottom = showPanel(now);
     panel_->finish();

@@ -2,6 +2,7 @@
 
 #include "core/baselines/lorawan/Adr.h"
 #include "core/baselines/lorawan/LoRaWanMac.h"
+#include "core/kernel/Exactly.h"
 #include "core/kernel/Registry.h"
 #include "core/kernel/Timer.h"
 
@@ -183,7 +184,7 @@ private:
 
     // To a device the network is one station, whichever gateway sends.
     void onFrame(const Reception& reception) override {
-        const auto* frame = dynamic_cast<const Frame*>(reception.frame.get());
+        const auto* frame = exactly<Frame>(reception.frame.get());
         if (frame == nullptr || frame->beaconSize > 0) return;
         if (frame->to.address == kBroadcast) return passUp(*frame, firstGateway());
         backoff_.onDownlink();

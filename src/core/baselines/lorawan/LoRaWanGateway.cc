@@ -2,6 +2,7 @@
 // A gateway's own radio, and what the layer above asks of it.
 #include "core/baselines/lorawan/LoRaWanGateway.h"
 
+#include "core/kernel/Exactly.h"
 #include "core/kernel/Registry.h"
 
 namespace loraicn::lorawan {
@@ -135,7 +136,7 @@ const FrameQueue* LoRaWanGateway::queueTo(Address to) const {
 }
 
 void LoRaWanGateway::onFrame(const Reception& reception) {
-    const auto frame = std::dynamic_pointer_cast<const Frame>(reception.frame);
+    const auto frame = exactly<Frame>(reception.frame);
     if (!frame || !frame->to.anyGateway) return;
     // A neighbouring network may have the same id, but not the keys.
     if (pan().gatewayOf(frame->from) == kNoAddress) return drop(*frame, Loss::Refused);

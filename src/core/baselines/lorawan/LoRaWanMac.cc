@@ -88,7 +88,7 @@ void LoRaWanMac::requireSameAs(const LoRaWanMac& gateway) const {
 }
 
 std::shared_ptr<Frame> LoRaWanMac::frameTo(Address station) const {
-    auto frame = std::make_shared<Frame>();
+    auto frame = pool::makeShared<Frame>();
     frame->to = {pan().id(), station, isChild()};
     frame->from = address();
     return frame;
