@@ -10,6 +10,7 @@
 
 #include "core/kernel/Registry.h"
 #include "embedded/EventLoop.h"
+#include "embedded/HugePages.h"
 #include "embedded/Module.h"
 #include "embedded/VectorFile.h"
 
@@ -71,6 +72,7 @@ public:
     std::optional<Refusal> setUp();
     /// Runs at most `budget` events. False once the run is over.
     bool advance(std::uint64_t budget, Time limit = kNever) {
+        hugePages_.extend();
         return loop_.advance(std::min(limit, options_.timeLimit), budget);
     }
 
@@ -110,6 +112,7 @@ public:
 
 private:
     Options options_;
+    HugePages hugePages_;
     EventLoop loop_;
     std::deque<Module> modules_;
     /// Modules with consecutive numbers that were copied from others.

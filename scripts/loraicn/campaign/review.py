@@ -22,7 +22,7 @@ from loraicn.model.network import Network
 from loraicn.model.options import option_warnings
 from loraicn.model.settings import Usage
 from loraicn.model.sweep import Run
-from loraicn.results.reader import WARNING, read_scalar_file
+from loraicn.results.reader import warnings_in
 
 if TYPE_CHECKING:
     from loraicn.campaign.runner import Observer
@@ -183,10 +183,8 @@ def _idle(axis: Axis, evidence: str) -> str:
 
 
 def _warnings_in(scalars: Path) -> list[str]:
-    """Few files have any, and the others are not parsed."""
     with contextlib.suppress(OSError, InputError):
-        if WARNING.encode() in scalars.read_bytes():
-            return read_scalar_file(scalars).warnings()
+        return warnings_in(scalars)
     return []
 
 

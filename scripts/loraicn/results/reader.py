@@ -92,6 +92,16 @@ def _plain(token: str) -> str:
     return unquote(token) if token[0] == '"' else token
 
 
+def warnings_in(path: Path) -> list[str]:
+    """As `ScalarFile.warnings`, piece by piece: the file of a large network has a gigabyte."""
+    found: list[str] = []
+    with path.open("rb") as file:
+        while piece := file.read(1 << 20) + file.readline():
+            if WARNING.encode() in piece:
+                found += ScalarFile(path, "\n" + piece.decode(errors="replace")).warnings()
+    return list(dict.fromkeys(found))
+
+
 def read_scalar_file(path: Path) -> ScalarFile:
     """For the files of `loraicn run`, which hold one run each."""
     first, *others = read_runs(path)

@@ -46,7 +46,7 @@ void GatewayConvergence::fromForwarder(FaceMessage& message) {
         return;
     }
     const Address node = message.neighbour;
-    if (!registrations_.contains(node)) {
+    if (registered_[node] == nullptr) {
         up({Nack{*interest}, message.item, node});
         return;
     }
@@ -70,7 +70,7 @@ void GatewayConvergence::retrieve(const FaceMessage& message, const Name& key) {
     if (retrieval.node == node && retrieval.expected <= now()) allowForRetries(retrieval, key);
     if (retrieval.node != node || retrieval.expected <= now()) {
         retrievalExpiries_.cancel(retrieval.expiry);
-        Time& expected = registrations_[node].lastReply;
+        Time& expected = registered_[node]->lastReply;
         // Interests that a full queue drops must not push later estimates out for ever.
         const Time limit = mapping().expectedReply(interest, node, {}) + lifetime();
         expected = mapping().expectedReply(interest, node, std::min(expected, limit));
@@ -180,9 +180,9 @@ bool GatewayConvergence::takeAnswer(FaceMessage& message, const Name& key) {
     if (found == retrievals_.end()) return false;
     Retrieval& retrieval = found->second;
     if (retrieval.node != message.neighbour && !mapping().addressesAll()) return false;
-    if (const auto node = registrations_.find(retrieval.node); node != registrations_.end()) {
-        node->second.answeredAt = now();
-        node->second.answeredUpTo = std::max(node->second.answeredUpTo, retrieval.askedAt);
+    if (Registration* node = registered_[retrieval.node]) {
+        node->answeredAt = now();
+        node->answeredUpTo = std::max(node->answeredUpTo, retrieval.askedAt);
     }
     if (retrieval.isForeign && wait_ != Wait::None) {
         const Time returned = std::max(retrieval.expected, now()) + lifetime() +
@@ -202,8 +202,8 @@ bool GatewayConvergence::takeAnswer(FaceMessage& message, const Name& key) {
 }
 
 bool GatewayConvergence::owns(Address node, const Name& name) const {
-    const auto found = registrations_.find(node);
-    return found != registrations_.end() && found->second.prefix.isPrefixOf(name);
+    const Registration* registration = registered_[node];
+    return registration != nullptr && registration->prefix.isPrefixOf(name);
 }
 
 void GatewayConvergence::onRegistration(const Interest& interest, Address node) {
@@ -220,13 +220,13 @@ void GatewayConvergence::onRegistration(const Interest& interest, Address node) 
     const bool certified = interest.name.afterKeyword(kCertificateKeyword).has_value();
     const Name request = interest.name.after(registrationPrefix());
     const Name prefix = certified ? request.parent().parent() : request;
-    const bool refreshes = registrations_.contains(node) && registrations_[node].prefix == prefix;
+    const bool refreshes = registered_[node] != nullptr && registered_[node]->prefix == prefix;
     if (prefix.isRoot() || !(refreshes || (hasRoomFor(node) && claim(prefix, node)))) {
         emit(refusedSignal_);
         down({Nack{interest}, {}, node, {.control = true}});
         return;
     }
-    if (registrations_.contains(node) && !refreshes) unregister(node);
+    if (registered_[node] != nullptr && !refreshes) unregister(node);
     enrol(node, prefix, after(now(), registrationLifetime_));
     down({makeAck(interest.name), {}, node, {.control = true}});
 }
@@ -245,7 +245,7 @@ bool GatewayConvergence::changeFurther(const Name& request, Address node) {
     if (!adds) removeFurther(further);
     if (!adds || owns(node, prefix)) return true;
     const auto isOwn = [&](const auto& each) { return each.first.first == node; };
-    if (!registrations_.contains(node) || prefix.isRoot() || overlapsAnother(prefix, node) ||
+    if (registered_[node] == nullptr || prefix.isRoot() || overlapsAnother(prefix, node) ||
         (!further_.contains(further) &&
          std::ranges::count_if(further_, isOwn) >= kMostFurtherPrefixes))
         return false;
@@ -270,7 +270,7 @@ void GatewayConvergence::route(const Name& prefix, Address node) const {
 }
 
 bool GatewayConvergence::hasRoomFor(Address node) const {
-    return registrations_.contains(node) || mapping().isListed(node) ||
+    return registered_[node] != nullptr || mapping().isListed(node) ||
            std::ranges::count_if(registrations_, [&](const auto& each) {
                return !mapping().isListed(each.first);
            }) < kMaxUnlisted;
@@ -318,7 +318,8 @@ void GatewayConvergence::onRoute(const Advert& advert) {
 void GatewayConvergence::enrol(Address node, const Name& prefix, Time until) {
     log("registers ", prefix, " for station ", node);
     emit(registrationSignal_);
-    Registration& registration = registrations_[node];
+    if (registered_[node] == nullptr) registered_.set(node, &registrations_[node]);
+    Registration& registration = *registered_[node];
     registrationExpiries_.cancel(registration.expiry);
     registration = {prefix, registrationExpiries_.add(until, node), registration.lastReply};
     route(prefix, node);
@@ -327,6 +328,7 @@ void GatewayConvergence::enrol(Address node, const Name& prefix, Time until) {
 
 void GatewayConvergence::unregister(Address node) {
     Registration registration = std::move(registrations_.extract(node).mapped());
+    registered_.set(node, nullptr);
     log("forgets ", registration.prefix);
     for (auto next = further_.lower_bound({node, {}});
          next != further_.end() && next->first.first == node;)

@@ -5,6 +5,7 @@
 #include <unordered_map>
 
 #include "core/convergence/Convergence.h"
+#include "core/kernel/ByAddress.h"
 #include "core/kernel/Deadlines.h"
 
 namespace loraicn {
@@ -91,6 +92,7 @@ private:
 
     Time minimumLifetime_{};
     std::map<Address, Registration> registrations_;
+    ByAddress<Registration*> registered_;  ///< The same, for the way of a packet.
     std::map<Further, Deadlines<Further>::Handle> further_;
     std::unordered_map<Name, Retrieval> retrievals_;
     bool hasSeenForeign_ = false;  ///< Until then, every retrieval's key is its name.

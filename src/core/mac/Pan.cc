@@ -93,11 +93,6 @@ void Pan::addNode(Member node) {
     nodes_.push_back(std::move(node));
 }
 
-Address Pan::gatewayOf(Address node) const {
-    const auto found = gatewayOf_.find(node);
-    return found == gatewayOf_.end() ? kNoAddress : found->second;
-}
-
 void Pan::connect() {
     if (auto* chosen = optionalPolicy<GtsScheduler>("schedulerModule")) scheduler_ = chosen;
 }
@@ -205,7 +200,7 @@ void Pan::assignGateways() {
         const PanStation& mac = station(node.address);
         if (node.gateway == Member::kFirstGateway) node.gateway = gateways_.begin()->first;
         node.gateway = coverage.assign(mac, node.gateway, formsItself_ && mac.hasSuperframes);
-        gatewayOf_.emplace(node.address, node.gateway);
+        gatewayOf_.set(node.address, node.gateway);
         const bool hasSink = node.sink != kNoAddress;
         const Address partner =
             mac.rateUse == RateUse::PerFrame ? coverage.strongestFor(mac) : node.gateway;

@@ -5,6 +5,7 @@
 #include <set>
 #include <vector>
 
+#include "core/kernel/ByAddress.h"
 #include "core/kernel/Component.h"
 
 #include "core/kernel/Timer.h"
@@ -100,7 +101,7 @@ public:
     bool attach(Address child, Address parent);
     /// The static assignments.
     int beaconSlotOf(Address gateway) const;
-    Address gatewayOf(Address node) const;
+    Address gatewayOf(Address node) const { return gatewayOf_[node]; }
     bool hasStation(Address address) const { return stations_.contains(address); }
     const PanStation& station(Address address) const { return stations_.at(address); }
 
@@ -181,7 +182,7 @@ private:
 
     std::vector<Member> nodes_;  ///< Until they have their gateways.
     std::map<Address, Gateway> gateways_;
-    std::map<Address, Address> gatewayOf_;
+    ByAddress<Address, kNoAddress> gatewayOf_;
     PairScheduler builtInScheduler_{parameters()};
     GtsScheduler* scheduler_ = &builtInScheduler_;
     Topology topology_;

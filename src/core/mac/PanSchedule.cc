@@ -156,8 +156,11 @@ void Pan::requireRoom(const std::vector<Link>& plan) const {
     for (const Link& link : plan) needed = std::max(needed, std::int64_t{link.cell.gts} + 1);
     if (needed > superframes_.gtsCount())
         throw Unschedulable(
-            {}, text("the schedule of ", gatewayOf_.size(), " nodes needs ", needed,
-                     " guaranteed slots, but ",
+            {}, text("the schedule of ",
+                     std::ranges::count_if(
+                         stations_,
+                         [&](const auto& each) { return gatewayOf(each.first) != kNoAddress; }),
+                     " nodes needs ", needed, " guaranteed slots, but ",
                      topology_.automaticOrder ? "beaconOrder " : "multisuperframeOrder ",
                      superframes_.multisuperframeOrder, " allows only ", superframes_.gtsCount()));
 }

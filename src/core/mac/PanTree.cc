@@ -36,7 +36,7 @@ void Pan::checkTree() const {
 void Pan::plantTree() {
     checkTree();
     tree_ = std::make_unique<TreeManager>(host(), stations_, nodes_, modes_);
-    for (const Member& node : nodes_) gatewayOf_.emplace(node.address, ClusterTree::kRoot);
+    for (const Member& node : nodes_) gatewayOf_.set(node.address, ClusterTree::kRoot);
     gateways_.at(ClusterTree::kRoot).nodes = std::exchange(nodes_, {});
     if (!station(ClusterTree::kRoot).hasSuperframes) return;
     if (tree_->hasListedParents() && parameters().string("formation") == "dynamic")

@@ -13,9 +13,10 @@ public:
     StaticNode(Host& host, FormingMac& mac) : host_(host), mac_(mac) {}
 
     void start() override {
+        gateway_ = mac_.firstGateway();
         mac_.configureCoordinators();
         mac_.setInStep(inStep_ = true);
-        joinStatically(mac_, mac_.firstGateway(), beaconSlot());
+        joinStatically(mac_, gateway_, beaconSlot());
         heardAt_ = host_.now();
         // A clock of its own starts anew with the power.
         if (mac_.pan().hasDriftingClocks() && host_.now() > Time{0}) return fallSilent();
@@ -25,19 +26,19 @@ public:
     void stop() override { timer_.cancel(); }
 
     void onBeacon(const MacFrame& beacon, double /*power*/) override {
-        if (beacon.source != mac_.firstGateway()) return;
+        if (beacon.source != gateway_) return;
         heardAt_ = host_.now();
         if (std::exchange(inStep_, true)) return;
         mac_.toRadio(std::make_unique<ListenRequest>(kNoChannel, host_.now()));
         mac_.setInStep(true);
-        takeStaticCells(mac_, mac_.firstGateway());
+        takeStaticCells(mac_, gateway_);
         timer_.setAfter(mac_.timeInStep());
     }
 
     void onGatewayRestart() override { mac_.setAssociated(true); }
 
 private:
-    int beaconSlot() const { return mac_.pan().beaconSlotOf(mac_.firstGateway()); }
+    int beaconSlot() const { return mac_.pan().beaconSlotOf(gateway_); }
 
     // The timer is not moved at each beacon, which would cost more than these few idle turns.
     void onTimer() {
@@ -64,6 +65,7 @@ private:
 
     Host& host_;
     FormingMac& mac_;
+    Address gateway_ = kNoAddress;
     Time heardAt_{};
     bool inStep_ = true;
     int scans_ = 0;
