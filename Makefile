@@ -2,6 +2,8 @@
 PYTHON ?= python3
 BIN := $(CURDIR)/.venv/bin
 export PATH := $(BIN):$(PATH)
+SHELL := bash
+INSTALL := $(BIN)/pip install --no-build-isolation -Cbuild-dir=build/native --editable
 
 CXX_FILES := $(shell find src tests examples/plugin/src -name '*.cc' -o -name '*.h')
 NATIVE_SOURCES := $(filter src/core/% src/embedded/%,$(CXX_FILES)) $(shell find src/core -type d)
@@ -11,16 +13,22 @@ NATIVE_SOURCES := $(filter src/core/% src/embedded/%,$(CXX_FILES)) $(shell find 
 build: .venv/.built
 
 .venv/.tools:
-	$(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet scikit-build-core nanobind cmake ninja
+	@echo "Installing the build tools into .venv"
+	@$(PYTHON) -m venv .venv
+	@$(BIN)/pip install --quiet scikit-build-core nanobind cmake ninja
 	@touch $@
 
+# Of pip's account, only the progress is shown, unless it fails. It would also compile the tests
+# of each dependency to bytecode, which takes longer than all that we import.
 .venv/.built: .venv/.tools pyproject.toml CMakeLists.txt $(wildcard cmake/*) $(NATIVE_SOURCES)
-	$(BIN)/pip install --quiet --no-build-isolation -Cbuild-dir=build/native --editable .
+	@echo "Compiling the simulator, which takes a few minutes the first time"
+	@set -o pipefail; $(INSTALL) . --verbose --no-compile 2>&1 | tee .venv/install.log \
+	    | grep --line-buffered -E '^ *(\[[0-9]+/[0-9]+\]|Installing collected)' || { cat .venv/install.log; false; }
+	@$(BIN)/python -m compileall -qq -j 0 -x '/tests?/' .venv/lib scripts
 	@touch $@
 
 .venv/.with-%: pyproject.toml | .venv/.built
-	$(BIN)/pip install --quiet --no-build-isolation -Cbuild-dir=build/native --editable '.[$*]'
+	$(INSTALL) '.[$*]' --quiet
 	@touch $@
 
 run: build
