@@ -16,9 +16,8 @@ Module::Module(Simulation& simulation, std::size_t number, Module* parent, std::
       number_(number),
       parent_(parent),
       name_(std::move(name)),
-      shape_(std::make_shared<Shape>(Shape{std::move(definition), std::move(settings)})) {
-    addStatistics();
-}
+      shape_(std::make_shared<Shape>(Shape{std::move(definition), std::move(settings)})),
+      firstStatistic_(simulation.recorder().add(shape_->definition->layouts())) {}
 
 Module::Module(std::size_t number, Module* parent, std::string name, const Module& original)
     : Host(original.simulation_.loop().present()),
@@ -26,15 +25,11 @@ Module::Module(std::size_t number, Module* parent, std::string name, const Modul
       number_(number),
       parent_(parent),
       name_(std::move(name)),
-      shape_(original.shape_) {
-    addStatistics();
-}
+      shape_(original.shape_),
+      firstStatistic_(simulation_.recorder().add(shape_->definition->layouts())) {}
 
-void Module::addStatistics() {
-    const std::vector<const Layout*>& layouts = shape_->definition->layouts();
-    statistics_.reserve(layouts.size());
-    for (const Layout* layout : layouts)
-        statistics_.emplace_back(*layout, layout->needsVector ? simulation_.nextVector() : 0);
+std::span<const Statistic> Module::statistics() const {
+    return simulation_.recorder().statistics(firstStatistic_, shape_->definition->layouts().size());
 }
 
 void Module::override(const std::string& name, Setting setting) {
@@ -179,35 +174,30 @@ Signal Module::signal(const std::string& name) {
     const Definition::Listeners* own = shape_->definition->listenersOf(name);
     if (own == nullptr || !own->isDeclared)
         throw ParameterError({}, text("its NED type lacks @signal[", name, ']'));
-    const auto signal = static_cast<Signal>(listeners_.size());
+    std::vector<std::int32_t> statistics;
     for (Module* module = this; module != nullptr; module = module->parent_) {
-        if (module->statistics_.empty()) continue;
-        if (const auto* listeners = module->shape_->definition->listenersOf(name))
+        const Definition& definition = *module->shape_->definition;
+        if (definition.layouts().empty()) continue;
+        if (const auto* listeners = module == this ? own : definition.listenersOf(name))
             for (const std::size_t place : listeners->statistics)
-                listeners_.push_back(&module->statistics_[place]);
+                statistics.push_back(module->firstStatistic_ + static_cast<std::int32_t>(place));
     }
-    listeners_.push_back(nullptr);
-    return signal;
+    return simulation_.recorder().signalFor(statistics);
 }
 
 void Module::emit(Signal signal, double value) {
-    const Time time = now();
-    if (time < simulation_.options().warmupPeriod) return;
-    Statistic* const* each = &listeners_[static_cast<std::size_t>(signal)];
-    for (; *each != nullptr; ++each) {
-        // With no call on the usual way, this function need not save any register.
-        if ((*each)->hasExtras()) [[unlikely]]
-            return simulation_.collectInFull(each, value);
-        (*each)->collect(time, value);
-    }
+    if (simulation_.loop().now() >= simulation_.options().warmupPeriod)
+        simulation_.recorder().emit(signal, value);
 }
 
 void Module::recordScalar(const std::string& name, double value, const char* unit) {
-    simulation_.addScalar({this, name, value, unit});
+    simulation_.addScalar(*this, name, value, unit);
 }
 
 VectorId Module::addVector(const std::string& name) { return simulation_.addVector(path(), name); }
-void Module::recordInVector(VectorId vector, double value) { simulation_.record(vector, value); }
+void Module::recordInVector(VectorId vector, double value) {
+    simulation_.recorder().record(static_cast<std::size_t>(vector), value);
+}
 
 void Module::warn(const std::string& message) { simulation_.addWarning(message); }
 

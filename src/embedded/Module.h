@@ -3,6 +3,7 @@
 
 #include <map>
 #include <memory>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -30,7 +31,8 @@ public:
     /// Lets find() see a child.
     void adopt(const Module& child) { shape_->children[child.name_] = child.number_ - number_; }
 
-    const std::vector<Statistic>& statistics() const { return statistics_; }
+    /// Valid until another module is added.
+    std::span<const Statistic> statistics() const;
     Module* parent() const { return parent_; }
     const std::string& name() const { return name_; }
     /// Its place in the order of initialisation.
@@ -89,7 +91,6 @@ private:
         Component* component = nullptr;  ///< The receiver's, once a message has gone there.
     };
 
-    void addStatistics();
     const Definition::Parameter& declared(const std::string& name) const;
     const Setting& setting(const std::string& name) const;
     Module* child(std::string_view name) const;
@@ -97,8 +98,6 @@ private:
 
     // Events use the first few, which so share a cache line or two.
     Simulation& simulation_;
-    /// A Signal is the place of its first listener, and a null follows its last.
-    std::vector<Statistic*> listeners_;
     std::vector<Connection> connections_;
     Rng rng_{0};
 
@@ -106,8 +105,8 @@ private:
     Module* parent_;
     std::string name_;
     std::shared_ptr<Shape> shape_;
+    std::int32_t firstStatistic_;
     Settings overrides_;
-    std::vector<Statistic> statistics_;
     std::unique_ptr<Component> component_;
 };
 

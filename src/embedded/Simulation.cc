@@ -63,16 +63,6 @@ void Simulation::connectCopies() {
             modules_[copy.first + part].copyConnections(modules_[copy.firstOriginal + part]);
 }
 
-void Simulation::collectInFull(Statistic* const* statistics, double value) {
-    for (; *statistics != nullptr; ++statistics) {
-        Statistic& statistic = **statistics;
-        statistic.collect(loop_.now(), value);
-        statistic.addToHistograms(value);
-        if (const auto vector = statistic.vector())
-            vectors_.add(*vector, loop_.eventCount(), loop_.now(), value);
-    }
-}
-
 void Simulation::appendScalarsTo(const std::string& path, const std::string& summaries,
                                  bool withPlain, const std::string& ending) const {
     std::ofstream out(path, std::ios::app | std::ios::binary);
@@ -99,7 +89,7 @@ void Simulation::appendScalarsTo(const std::string& path, const std::string& sum
         if (!withPlain || !scalar.isPlain()) continue;
         scalar.module->appendPathTo(lines.append("scalar "));
         appendNumber(lines.append(" ").append(scalar.name).append(" "), scalar.value).append("\n");
-        if (!scalar.unit.empty()) lines.append("attr unit ").append(scalar.unit).append("\n");
+        if (!scalar.unit->empty()) lines.append("attr unit ").append(*scalar.unit).append("\n");
         flushIfLong();
     }
     out << lines << ending;
@@ -109,7 +99,7 @@ void Simulation::appendScalarsTo(const std::string& path, const std::string& sum
 
 VectorId Simulation::addVector(const std::string& module, const std::string& name) {
     addedVectors_.emplace_back(module, name);
-    return static_cast<VectorId>(nextVector());
+    return static_cast<VectorId>(recorder_.nextVector());
 }
 
 std::optional<Refusal> Simulation::setUp() {
@@ -144,7 +134,7 @@ void Simulation::finish() {
     for (const Module& module : modules_)
         if (Component* component = module.component(); component != nullptr && !module.absent)
             component->finish();
-    vectors_.close();
+    recorder_.vectors().close();
 }
 
 }  // namespace loraicn::embedded

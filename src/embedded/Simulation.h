@@ -5,6 +5,7 @@
 #include <functional>
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -12,7 +13,7 @@
 #include "embedded/EventLoop.h"
 #include "embedded/HugePages.h"
 #include "embedded/Module.h"
-#include "embedded/VectorFile.h"
+#include "embedded/Recorder.h"
 
 namespace loraicn::embedded {
 
@@ -37,7 +38,7 @@ public:
         const Module* module;
         std::string name;
         double value;
-        std::string unit;
+        const std::string* unit;
 
         /// Whether a .sca file can have its name without quotes.
         bool isPlain() const;
@@ -60,7 +61,7 @@ public:
     /// long over them. Throws std::system_error.
     void appendScalarsTo(const std::string& path, const std::string& summaries, bool withPlain,
                          const std::string& ending) const;
-    void writeVectorsTo(const std::string& path) { vectors_.open(path); }
+    void writeVectorsTo(const std::string& path) { recorder_.vectors().open(path); }
 
     /// Set before setUp() if nobody watches the run, so that it has to end by itself.
     bool unattended = false;
@@ -91,20 +92,16 @@ public:
     const std::deque<Scalar>& scalars() const { return scalars_; }
     const std::vector<std::string>& warnings() const { return warnings_; }
 
-    /// Gives a value to statistics, with their histograms and vectors. A null ends the list.
-    [[gnu::noinline]] void collectInFull(Statistic* const* statistics, double value);
-    /// Vectors are numbered in the order in which they are added.
-    std::size_t nextVector() { return vectorCount_++; }
+    Recorder& recorder() { return recorder_; }
     /// For a vector that no `@statistic` declares. It gets a number after those that one does.
     VectorId addVector(const std::string& module, const std::string& name);
-    void record(VectorId vector, double value) {
-        vectors_.add(static_cast<std::size_t>(vector), loop_.eventCount(), loop_.now(), value);
-    }
     /// The module and name of each such vector, in the order of their numbers.
     const std::vector<std::pair<std::string, std::string>>& addedVectors() const {
         return addedVectors_;
     }
-    void addScalar(Scalar scalar) { scalars_.push_back(std::move(scalar)); }
+    void addScalar(const Module& module, const std::string& name, double value, const char* unit) {
+        scalars_.push_back({&module, name, value, &*units_.insert(unit).first});
+    }
     void addWarning(const std::string& message) { warnings_.push_back(message); }
     /// For some warnings, the module that first gave it and the parameters that it blames.
     using Culprits = std::map<std::string, std::pair<std::string, std::vector<std::string>>>;
@@ -114,6 +111,7 @@ private:
     Options options_;
     HugePages hugePages_;
     EventLoop loop_;
+    Recorder recorder_{loop_};
     std::deque<Module> modules_;
     /// Modules with consecutive numbers that were copied from others.
     struct Copy {
@@ -122,10 +120,9 @@ private:
         std::size_t count;
     };
     std::vector<Copy> copies_;
-    VectorFile vectors_;
-    std::size_t vectorCount_ = 0;
     std::vector<std::pair<std::string, std::string>> addedVectors_;
     std::deque<Scalar> scalars_;
+    std::set<std::string> units_;
     std::vector<std::string> warnings_;
 };
 

@@ -21,8 +21,8 @@ namespace loraicn::embedded {
 struct Layout {
     /// For a scalar: its recorder, and the text before and after its value.
     using Line = std::tuple<std::string, std::string, std::string>;
-    /// The most that its scalars need to know of the values.
-    enum class Depth : std::uint8_t { Count, Sum, All };
+    /// What its recorders need to know of the values, besides their number. Mostly one thing does.
+    enum class Need : std::uint8_t { Sum, Last, Min, Max, All };
 
     Layout(std::string signal, std::vector<Line> lines, bool needsHistogram,
            bool needsEvenHistogram, bool needsVector);
@@ -32,35 +32,30 @@ struct Layout {
     bool needsHistogram;
     bool needsEvenHistogram;
     bool needsVector;
-    Depth depth = Depth::Count;
+    bool hasExtras = needsHistogram || needsEvenHistogram || needsVector;
+    Need need = Need::Sum;
 };
 
 /// One `@statistic`, with what all of its recorders need. They compute as OMNeT++'s do.
 class Statistic {
 public:
     /// The layout must outlive it. If that needs a vector, `vector` is its number.
-    Statistic(const Layout& layout, std::size_t vector) : layout_(&layout) {
-        if (layout.needsHistogram || layout.needsEvenHistogram || layout.needsVector)
-            extras_ = std::make_unique<Extras>(Extras{.vector = vector});
-    }
+    Statistic(const Layout& layout, std::size_t vector);
 
     void collect(Time time, double value) {
         if (std::isnan(value)) return;
         ++count_;
-        if (layout_->depth == Layout::Depth::Count) return;
-        sum_ += value;
-        if (layout_->depth == Layout::Depth::Sum) return;
-        if (count_ == 1)
-            first_ = time;
-        else
-            area_ += last_ * static_cast<double>((time - latest_).count());
-        latest_ = time;
-        last_ = value;
-        min_ = min_ < value ? min_ : value;
-        max_ = max_ > value ? max_ : value;
+        const Layout::Need need = layout_->need;
+        if (need == Layout::Need::Sum)
+            value_ += value;
+        else if (need == Layout::Need::All)
+            collectAll(time, value);
+        else if (need == Layout::Need::Last ||
+                 !(need == Layout::Need::Min ? value_ < value : value_ > value))
+            value_ = value;
     }
     /// Whether it has a histogram or a vector, which collect() leaves out.
-    bool hasExtras() const { return extras_ != nullptr; }
+    bool hasExtras() const { return layout_->hasExtras; }
     void addToHistograms(double value);
 
     /// The result of a scalar recorder at the end of the run.
@@ -68,35 +63,51 @@ public:
 
     const Layout& layout() const { return *layout_; }
     const Histogram* histogram() const {
-        return layout_->needsHistogram ? &extras_->histogram : nullptr;
+        return layout_->needsHistogram ? &rest_->extras->histogram : nullptr;
     }
     const EvenHistogram* evenHistogram() const {
-        return layout_->needsEvenHistogram ? &extras_->evenHistogram : nullptr;
+        return layout_->needsEvenHistogram ? &rest_->extras->evenHistogram : nullptr;
     }
     std::optional<std::size_t> vector() const {
-        return layout_->needsVector ? std::optional(extras_->vector) : std::nullopt;
+        return layout_->needsVector ? std::optional(rest_->extras->vector) : std::nullopt;
     }
 
 private:
     static constexpr double kNone = std::numeric_limits<double>::quiet_NaN();
 
-    /// Kept apart, because a node has some fifty statistics and hardly any of them needs these.
+    // A node has some fifty statistics. Few of them need a Rest, and hardly any needs Extras.
     struct Extras {
         std::size_t vector;
         Histogram histogram = {};
         EvenHistogram evenHistogram = {};
     };
+    struct Rest {
+        double min = kNone;
+        double max = kNone;
+        double last = kNone;
+        double area = 0;  ///< Value times nanoseconds.
+        Time first{};
+        Time latest{};
+        std::unique_ptr<Extras> extras;
+    };
+
+    void collectAll(Time time, double value) {
+        Rest& rest = *rest_;
+        value_ += value;
+        if (count_ == 1)
+            rest.first = time;
+        else
+            rest.area += rest.last * static_cast<double>((time - rest.latest).count());
+        rest.latest = time;
+        rest.last = value;
+        rest.min = rest.min < value ? rest.min : value;
+        rest.max = rest.max > value ? rest.max : value;
+    }
 
     const Layout* layout_;
-    std::unique_ptr<Extras> extras_;
     std::int64_t count_ = 0;
-    double sum_ = 0;
-    double min_ = kNone;
-    double max_ = kNone;
-    double last_ = kNone;
-    double area_ = 0;  ///< Value times nanoseconds.
-    Time first_{};
-    Time latest_{};
+    double value_ = 0;  ///< The one thing that is needed, or else the sum.
+    std::unique_ptr<Rest> rest_;
 };
 
 }  // namespace loraicn::embedded

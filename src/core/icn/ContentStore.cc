@@ -33,7 +33,7 @@ std::uint32_t ContentStore::slotOf(const Name& name) const {
 }
 
 const Data& ContentStore::dataIn(const Slot& slot) {
-    if (slot.other) return *slot.other;
+    if (slot.isOther) return others_[static_cast<std::size_t>(&slot - slots_.data())];
     if (!found_) found_ = std::make_unique<Data>();
     found_->name = slot.name;
     found_->content.resize(slot.contentSize);
@@ -88,7 +88,10 @@ void ContentStore::insert(const Data& data) {
         freshness_.erase(data.name);
     }
     slots_[slot].contentSize = static_cast<std::uint32_t>(data.content.size());
-    slots_[slot].other = isOnlyZeros(data) ? nullptr : std::make_unique<Data>(data);
+    slots_[slot].isOther = !isOnlyZeros(data);
+    if (!slots_[slot].isOther) return;
+    if (slot >= others_.size()) others_.resize(slot + 1);
+    others_[slot] = data;
 }
 
 void ContentStore::link(std::uint32_t slot) {
@@ -123,7 +126,8 @@ std::uint32_t ContentStore::freeSlot() {
 }
 
 void ContentStore::describe(Fields& fields) const {
-    for (const Slot& slot : slots_) fields.add(slot.name.uri(), slot.contentSize, " B");
+    for (const Slot& slot : slots_)
+        fields.add(slot.name.uri(), std::uint32_t{slot.contentSize}, " B");
 }
 
 }  // namespace loraicn

@@ -45,8 +45,8 @@ private:
     struct Slot {
         Name name;
         std::uint32_t next = kNone;  ///< In its bucket.
-        std::uint32_t contentSize = 0;
-        std::unique_ptr<Data> other = {};  ///< Any other Data, whole.
+        std::uint32_t contentSize : 31 = 0;
+        bool isOther : 1 = false;
     };
 
     std::size_t bucketOf(const Name& name) const { return name.hash() & (buckets_.size() - 1); }
@@ -60,8 +60,9 @@ private:
     std::unique_ptr<Replacement> replacement_;
     const ReplacementPolicy* policy_;
     std::vector<Slot> slots_;
-    std::vector<std::uint32_t>
-        buckets_;                  ///< The first slot of each. Their number is a power of two.
+    /// The first slot of each. Their number is a power of two.
+    std::vector<std::uint32_t> buckets_;
+    std::vector<Data> others_;     ///< Any other Data, whole, by its slot.
     std::unique_ptr<Data> found_;  ///< What dataIn() has last made of a name and a size.
     std::unordered_map<Name, Freshness> freshness_;  ///< Empty while all packets are the model's.
 };

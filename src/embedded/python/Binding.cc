@@ -107,7 +107,7 @@ std::vector<ScalarRow> scalarsOf(const Simulation& simulation, bool withPlain) {
     std::vector<ScalarRow> rows;
     for (const Simulation::Scalar& each : simulation.scalars())
         if (withPlain || !each.isPlain())
-            rows.emplace_back(each.module->path(), each.name, each.value, each.unit);
+            rows.emplace_back(each.module->path(), each.name, each.value, *each.unit);
     return rows;
 }
 
@@ -119,7 +119,7 @@ void bindModules(nb::module_& module) {
         .def_rw("absent", &Module::absent)
         .def(
             "statistic",
-            [](const Module& self, std::size_t place) { return &self.statistics().at(place); },
+            [](const Module& self, std::size_t place) { return &self.statistics()[place]; },
             kOwnedByParent)
         .def("connect", [](Module& self, const std::string& gate, int index, Module& receiver,
                            const std::string& receiverGate, int receiverIndex) {
