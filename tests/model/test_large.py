@@ -70,7 +70,7 @@ def test_too_many_modules_are_refused_before_they_are_built(write_ini, counted, 
     built = counted(network.Network, "_add")
     lines = (f"*.numSites = {sites}", f"*.numNodes = {nodes}", INTERNET)
     line = 2 if sites >= nodes else 3
-    with pytest.raises(loraicn.InputError, match=rf"ini:{line}: .* limit of 1,000,000 modules"):
+    with pytest.raises(loraicn.InputError, match=rf"ini:{line}: .* limit of 3,000,000 modules"):
         network_of(write_ini(*lines))
     assert len(built) < 2000
 

@@ -68,7 +68,7 @@ class Simulation:
         if log:
             self.native.observe(lambda event: log(event.time, event.module, event.sentence))
         self.unschedulable: InputError | None = None
-        self._summaries: list[tuple[str, Recording, _native.Statistic]] = []
+        self._summaries: list[tuple[str, Recording, _native.Module, int]] = []
         self._vectors: list[tuple[str, Recording]] = []
         self._twins: dict[Module | None, _native.Module] = {}
 
@@ -102,7 +102,7 @@ class Simulation:
             if recording.vector:
                 self._vectors.append((module.path, recording))
             if recording.summaries:
-                self._summaries.append((module.path, recording, twin.statistic(place)))
+                self._summaries.append((module.path, recording, twin, place))
         for child in module.children.values():
             self._add(child)
 
@@ -166,8 +166,8 @@ class Simulation:
         path = stem.with_suffix(".sca")
         writer.write(path, writer.header(self.network.run))
         summaries = "".join(
-            writer.summary(module, recording, recorder, statistic)
-            for module, recording, statistic in self._summaries
+            writer.summary(module, recording, recorder, twin.statistic(place))
+            for module, recording, twin, place in self._summaries
             for recorder in recording.summaries
         )
         # Unless a line may turn some off, the host writes those that need no quotes.

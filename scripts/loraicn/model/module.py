@@ -19,6 +19,7 @@ from loraicn.model.leniency import Leniencies, omnetpp_refuses
 from loraicn.model.library import Declared, NedType
 from loraicn.model.recall import recall_of
 from loraicn.model.statistics import Recording
+from loraicn.model.twins import Twins
 
 if TYPE_CHECKING:
     from loraicn.model.copying import Copy, Pattern
@@ -57,6 +58,7 @@ class Trace:
         self.drawer: Module | None = None
         self.draws = 0
         self.leniencies = Leniencies()
+        self.twins = Twins(())
 
 
 class Module(Scope):
@@ -166,7 +168,7 @@ class Module(Scope):
     def _evaluate(self, name: str) -> Setting:
         assignment, outer = self.blueprint.assignments[name], self._evaluating
         if name in outer:
-            raise InputError(f"{name} depends on itself", assignment.where)
+            raise InputError(f"{name} depends on itself", self.line_of(name))
         declared = self.type.parameters[name]
         if (passed := self._passed_on(assignment, declared)) is not None:
             return passed
@@ -174,7 +176,7 @@ class Module(Scope):
         compute = evaluate_number if declared.type in ("int", "double") else evaluate
 
         def work_out(scope: Scope) -> Setting:
-            with self.trace.leniencies.at(assignment.where, name):
+            with self.trace.leniencies.at(assignment.where, name, places_errors=False):
                 return to_setting(compute(assignment.expression, scope), declared)
 
         try:
@@ -182,7 +184,7 @@ class Module(Scope):
             recall = recall_of(assignment.expression, assignment.where, (self.type.name, name))
             return recall.result(scope, work_out) if recall else work_out(scope)
         except InputError as error:
-            raise error.at(assignment.where, name) from None
+            raise error.at(self.line_of(name), name) from None
         finally:
             self._evaluating = outer
 
@@ -237,11 +239,16 @@ class Module(Scope):
     def draws(self) -> int:
         return self.trace.draws
 
+    def line_of(self, name: str) -> Location:
+        """Where a parameter is given its expression."""
+        where = self.blueprint.assignments[name].where
+        return self.trace.twins.own_line(where, f"{self.path}.{name}")
+
     def origins(self, name: str) -> list[Location]:
         """The ini lines from which a parameter has its value, directly or through other ones."""
         assignment = self.blueprint.assignments.get(name)
         if assignment is None or assignment.in_ini:
-            return [assignment.where] if assignment else []
+            return [self.line_of(name)] if assignment else []
         return self.ancestor(assignment.levels_up).origins_of(assignment.expression)
 
     def origins_of(self, expression: s.Expression) -> list[Location]:

@@ -32,6 +32,7 @@ from loraicn.model.recall import recall_of
 from loraicn.model.settings import Settings, usage_of
 from loraicn.model.study import Request, Study
 from loraicn.model.sweep import Run, Sweep, select
+from loraicn.model.twins import Twins
 from loraicn.model.values import as_bool, as_integer, as_string
 from loraicn.model.wiring import Hop, Terminal, Wiring, are_forwarders
 
@@ -55,8 +56,8 @@ class Network:
         self._seed_set = seed_set_of(run)
         self.size = 0  #: In modules.
         # The elements of a vector share one blueprint, unless some pattern tells them apart.
-        self._distinctions = Distinctions()
-        self._distinctions.add(entry.key for entry in run.entries if "." in entry.key)
+        twins = Twins(run.entries)
+        self._distinctions = Distinctions(twins)
         self._has_census = False
         self._blueprints = Blueprints(run, self.settings)
         self._results = _RESULTS.setdefault(run.sweep, {})
@@ -69,9 +70,11 @@ class Network:
             place, self._blueprint([place], ned, place.name), None, None, self._seed_set
         )
         self.root.trace.leniencies = run.sweep.leniencies
+        self.root.trace.twins = twins
         self._evaluate(self.root)
         self._build_inside(self.root)
         note_readers(self.root, self.settings.usage)
+        twins.share(self.settings.usage)
 
     def add(self, name: str, type_name: str) -> Module:
         """Adds a compound module without gates that the network's NED type does not list."""

@@ -2,12 +2,17 @@
 
 import functools
 import re
+from typing import NamedTuple
 
 from loraicn.model.leniency import omnetpp_refuses
 
 _TOKEN = re.compile(r"\\.|\*\*|\[\d*\.\.\d*\]|\{\d*\.\.\d*\}|\{\^?+.[^}]*\}|.", re.DOTALL)
 _RANGE = re.compile(r"[\[{](\d*)\.\.(\d*)[\]}]")
 _PLAIN = re.compile(r"(\*{0,2})([\w.:-]*)")
+_ELEMENTS = re.compile(
+    r"([\w.*]*\.([A-Za-z_]\w*))\[(0|[1-9]\d{0,8})(?:\.\.(\d{1,9}))?\](\.[\w.*]*)"
+)
+_LONGEST_LIST = 100
 _WILDCARDS = {"**": "(?:.*)", "*": "[^.]*", "?": "[^.]"}
 
 
@@ -96,3 +101,22 @@ def checked_pattern(text: str) -> Pattern:
 def last_part(key: str) -> str:
     """What follows the last dot that is not inside a range."""
     return re.split(r"\.(?![^\[{]*[\]}])", key)[-1]
+
+
+class Elements(NamedTuple):
+    vector: str
+    indices: range
+    general_key: str  #: With `[*]` in the place of those.
+
+
+@functools.lru_cache(maxsize=4096)
+def named_elements(key: str) -> Elements | None:
+    """For a key such as `*.node[3..5].radio.x`, which picks a few elements and in no other way."""
+    found = _ELEMENTS.fullmatch(key)
+    if found is None:
+        return None
+    start, vector, first, last, rest = found.groups()
+    named = Elements(vector, range(int(first), int(last or first) + 1), f"{start}[*]{rest}")
+    # Between two `**`, the index could stand at several places of one path.
+    is_plain = 0 < len(named.indices) <= _LONGEST_LIST and not ("**" in start and "**" in rest)
+    return named if is_plain and not pattern(named.general_key).tells_apart else None

@@ -10,7 +10,7 @@ from weakref import WeakKeyDictionary
 from loraicn.errors import InputError, Location
 from loraicn.model.ini import Entry
 from loraicn.model.literals import unquote
-from loraicn.model.patterns import last_part, pattern
+from loraicn.model.patterns import last_part, named_elements, pattern
 from loraicn.model.sweep import Sweep
 
 _ONE_INDEX = re.compile(r"\[\d+\]")
@@ -45,6 +45,13 @@ def usage_of(sweep: Sweep) -> Usage:
     return _USAGE.setdefault(sweep, Usage())
 
 
+def _demanded_indices(key: str) -> list[str]:
+    """A path can match only if it has one of them; "" if any path can."""
+    if named := named_elements(key):
+        return [f"[{index}]" for index in named.indices]
+    return _ONE_INDEX.findall(key)[:1] or [""]
+
+
 class Settings:
     def __init__(self, entries: Sequence[Entry], usage: Usage | None = None) -> None:
         #: With their ranks, by the name that their keys end in. Under "" it is a pattern.
@@ -66,8 +73,8 @@ class Settings:
             found = self._by_name[name] = {}
             for ending in (name,) if is_option else (name, ""):
                 for rank, entry in self._entries.get(ending, ()):
-                    index = _ONE_INDEX.search(entry.key)
-                    found.setdefault(index[0] if index else "", []).append((rank, entry))
+                    for index in _demanded_indices(entry.key):
+                        found.setdefault(index, []).append((rank, entry))
         return self._by_name[name]
 
     def _matching(self, path: str, name: str) -> list[Entry]:
@@ -77,7 +84,7 @@ class Settings:
         ranked = candidates.get("", [])
         if len(candidates) > bool(ranked):
             indices = {"", *_ONE_INDEX.findall(path)}
-            ranked = sorted(each for index in indices for each in candidates.get(index, ()))
+            ranked = sorted({each for index in indices for each in candidates.get(index, ())})
         matches = [each for _, each in ranked if pattern(each.key).matches(f"{path}.{name}")]
         if matches:
             self.consulted.append(matches[0].where)

@@ -87,19 +87,19 @@ def _imposed(stations: Sequence[Seat]) -> Iterator[tuple[str, list[Location]]]:
 def _only_for_absent(model: ClientModel) -> list[tuple[Location, str]]:
     """A line that also reaches a simulated module is meant for that."""
     is_idle: dict[tuple[Location, str], bool] = {}
-    kinds = {(each.blueprint, each in model.absent): each for each in model.network.root.walk()}
-    for (_, is_absent), module in kinds.items():
+    for module in model.network.root.walk():
         for line in _lines_of(module):
-            is_idle[line] = is_absent and is_idle.get(line, True)
+            is_idle[line] = module in model.absent and is_idle.get(line, True)
     return sorted(line for line, idle in is_idle.items() if idle and line[1] not in _IDENTITY)
 
 
 def _lines_of(module: Module) -> Iterator[tuple[Location, str]]:
-    blueprint = module.blueprint
-    types = {f"{name}.typename": each for name, each in blueprint.type_choices.items()}
-    for name, assignment in (blueprint.assignments | types).items():
+    for name, assignment in module.blueprint.assignments.items():
         if assignment.in_ini:
-            yield assignment.where, name
+            yield module.line_of(name), name
+    for kind, choice in module.blueprint.type_choices.items():
+        if choice.in_ini:
+            yield choice.where, f"{kind.split()[0]}.typename"
 
 
 def _partial_figures(stations: Sequence[Seat]) -> Iterator[str]:
