@@ -126,4 +126,18 @@ void Adapter::finish() {
     if (ready_) component_->finish();
 }
 
+// OMNeT++ would parse two options as expressions for each parameter, only to record none.
+void Adapter::recordParameters() {
+    const omnetpp::cConfiguration& options = *omnetpp::getEnvir()->getConfig();
+    const std::string start = getFullPath() + '.';
+    for (int number = 0; number < getNumParams(); ++number) {
+        const std::string path = start + par(number).getName();
+        const char* recording = options.getPerObjectConfigValue(path.c_str(), "param-recording");
+        if (recording == nullptr || std::string_view(recording) != "false" ||
+            options.getPerObjectConfigValue(path.c_str(), "param-record-as-scalar") != nullptr)
+            return cSimpleModule::recordParameters();
+    }
+    omnetpp::getEnvir()->recordComponentType(this);
+}
+
 }  // namespace loraicn::opp

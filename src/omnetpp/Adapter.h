@@ -55,6 +55,7 @@ protected:
     void handleMessage(omnetpp::cMessage* message) override;
     void refreshDisplay() const override;
     void finish() override;
+    void recordParameters() override;
 
 private:
     static int firstSetUpStage() { return foreignStages == nullptr ? 1 : foreignStages(); }

@@ -9,6 +9,8 @@
 #include <string_view>
 #include <typeinfo>
 
+#include "core/kernel/Text.h"
+
 namespace loraicn::opp {
 namespace {
 
@@ -23,7 +25,7 @@ bool belongsToForwarder(const cGate& gate) {
 
 /// The path of a gate without its `$o`, by which the ends of a link are sorted.
 std::string keyOf(const cGate& gate) {
-    const std::string index = gate.isVector() ? "[" + std::to_string(gate.getIndex()) + "]" : "";
+    const std::string index = gate.isVector() ? text('[', gate.getIndex(), ']') : "";
     return gate.getOwnerModule()->getFullPath() + "." + gate.getBaseName() + index;
 }
 
