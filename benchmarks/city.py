@@ -1,4 +1,4 @@
-"""CPU time per transmitted frame, set-up included, for 10 gateways and for 100."""
+"""CPU time per transmitted frame, set-up included, for 10, 100 and 1,000 gateways."""
 
 import tempfile
 
@@ -12,15 +12,16 @@ def cost_per_frame(config: str) -> float:
         cost = measure("run", paths.SIMULATIONS / "city/omnetpp.ini", "-c", config, "-o", folder)
         frames = int(first_run(folder)["frames_sent"])
     print(
-        f"{config:8} {frames:9,} frames {cost.cpu:5.1f} s {cost.megabytes:4.0f} MB",
+        f"{config:8} {frames:10,} frames {cost.cpu:5.1f} s {cost.megabytes:5,.0f} MB",
         f"{1e6 * cost.cpu / frames:5.1f} us per frame",
     )
     return cost.cpu / frames
 
 
 def main() -> None:
-    district, city = cost_per_frame("District"), cost_per_frame("City")
-    print(f"a frame of the city costs {city / district:.2f} times one of the district")
+    district = cost_per_frame("District")
+    for config in "City", "Region":
+        print(f"{'':8} a frame costs {cost_per_frame(config) / district:.2f} times the district's")
 
 
 if __name__ == "__main__":

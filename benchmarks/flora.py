@@ -4,8 +4,7 @@ The scenario is an example of the installed FLoRa: one gateway, no ADR, and an u
 about every 18 minutes. `loraicn import` makes our study of it, which is not timed. Both simulators
 record their usual scalars and no vectors, and their times include start-up and result files.
 
-The example lasts a day, which takes FLoRa many minutes. The default is therefore six hours, and
-an argument gives another number of hours.
+The example lasts a day, which takes FLoRa minutes. An argument gives another number of hours.
 """
 
 import re
@@ -88,4 +87,4 @@ def main(hours: float) -> None:
 
 
 if __name__ == "__main__":
-    main(float(sys.argv[1]) if len(sys.argv) > 1 else 6)
+    main(float(sys.argv[1]) if len(sys.argv) > 1 else 24)

@@ -28,7 +28,8 @@ struct EventLoopTest : testing::Test {
 
     Simulation simulation{{}};
     EventLoop& loop = simulation.loop();
-    Diary diary{simulation.addModule(nullptr, "diary")};
+    Diary diary{simulation.addModule(
+        nullptr, "diary", std::make_shared<Definition>(Definition({}, {}, {})), {}, Rng(0))};
 };
 
 TEST_F(EventLoopTest, OrdersByTimePriorityAndInsertion) {

@@ -11,7 +11,12 @@ import pytest
 from loraicn import _native
 
 #: For the runs of paths.ini, with GCC 12 on x86-64. If a change is meant, write its counts here.
-RECORDED = {"pull in the CAP": 23300, "pull in the CFP": 16950, "push in the CFP": 10760, "LoRaWAN": 11760}
+RECORDED = {
+    "pull in the CAP": 23300,
+    "pull in the CFP": 16950,
+    "push in the CFP": 10760,
+    "LoRaWAN": 11760,
+}
 ITEMS = 2000
 
 
