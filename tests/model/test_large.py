@@ -56,6 +56,14 @@ def test_each_node_gets_the_first_line_that_matches_it(write_ini, keys, expected
     assert found == dict.fromkeys(range(12), 0) | expected
 
 
+@pytest.mark.parametrize("other", ["**.transmitPower", "*.node[0].radio.transmitPower"])
+def test_the_first_line_wins_whether_or_not_it_ends_in_a_wildcard(write_ini, other):
+    keys = ["*.node[*].radio.transmitP*", other]
+    for first, second in keys, reversed(keys):
+        root = network_of(write_ini(f"{first} = -4dBm", f"{second} = 10dBm")).root
+        assert root.children["node[0]"].children["radio"].values["transmitPower"] == -4
+
+
 def test_a_pattern_in_ned_tells_nodes_apart_too(write_ini, tmp_path):
     (tmp_path / "Mine.ned").write_text(
         "network Mine extends loraicn.networks.Star { parameters: node[2..3].radio.x = 9m; }"

@@ -71,10 +71,10 @@ class Settings:
         if name not in self._by_name:
             is_option = "-" in name or name == "typename"
             found = self._by_name[name] = {}
-            for ending in (name,) if is_option else (name, ""):
-                for rank, entry in self._entries.get(ending, ()):
-                    for index in _demanded_indices(entry.key):
-                        found.setdefault(index, []).append((rank, entry))
+            by_pattern = [] if is_option else self._entries.get("", [])
+            for rank, entry in sorted(self._entries.get(name, []) + by_pattern):
+                for index in _demanded_indices(entry.key):
+                    found.setdefault(index, []).append((rank, entry))
         return self._by_name[name]
 
     def _matching(self, path: str, name: str) -> list[Entry]:
