@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 
 namespace loraicn::embedded {
 namespace {
@@ -20,11 +21,7 @@ EvenHistogram::Counts EvenHistogram::merged(const Counts& counts, double width) 
 }
 
 void EvenHistogram::add(double value) {
-    ++count_;
-    sum_ += value;
-    sumOfSquares_ += value * value;
-    min_ = std::min(min_, value);
-    max_ = std::max(max_, value);
+    note(value);
     if (std::isinf(value)) {
         ++(value < 0 ? below_ : above_);
         return;

@@ -2,28 +2,23 @@
 #pragma once
 
 #include <cstdint>
-#include <limits>
 #include <map>
 #include <utility>
 #include <vector>
+
+#include "core/kernel/Moments.h"
 
 namespace loraicn::embedded {
 
 /// For the recorders `histogram` and `stats`: counts values of any sign in bins of one width. That
 /// is the least power of two with which 64 bins hold them all, and at least 1 for whole numbers.
-class EvenHistogram {
+class EvenHistogram : public Moments {
 public:
     void add(double value);
 
     /// The lower edge and count of each bin. The first, from -inf, and the last, up to inf, hold
     /// only infinite values.
     std::vector<std::pair<double, std::int64_t>> bins() const;
-
-    std::int64_t count() const { return count_; }
-    double sum() const { return sum_; }
-    double sumOfSquares() const { return sumOfSquares_; }
-    double min() const { return min_; }
-    double max() const { return max_; }
 
 private:
     using Counts = std::map<double, std::int64_t>;  ///< By the lower edge.
@@ -34,11 +29,6 @@ private:
     bool areWhole_ = true;
     std::int64_t below_ = 0;
     std::int64_t above_ = 0;
-    std::int64_t count_ = 0;
-    double sum_ = 0;
-    double sumOfSquares_ = 0;
-    double min_ = std::numeric_limits<double>::infinity();
-    double max_ = -std::numeric_limits<double>::infinity();
 };
 
 }  // namespace loraicn::embedded

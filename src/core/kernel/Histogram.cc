@@ -32,7 +32,7 @@ Histogram::Filled& Histogram::placeOf(std::size_t bin) {
     if (place == filled_.end() || place->bin != bin) place = filled_.insert(place, {bin, 0});
     const std::size_t first = filled_.front().bin;
     const std::size_t span = filled_.back().bin - first + 1;
-    if (span == filled_.size() || std::cmp_greater(span, 4 * count_)) return *place;
+    if (span == filled_.size() || std::cmp_greater(span, 4 * count())) return *place;
     std::vector<Filled> all(span);
     for (std::size_t offset = 0; offset < span; ++offset) all[offset].bin = first + offset;
     for (const Filled each : filled_) all[each.bin - first] = each;
@@ -46,21 +46,17 @@ void Histogram::add(double value) {
     const std::size_t offset = filled_.empty() ? 0 : bin - filled_.front().bin;
     ++(offset < filled_.size() && filled_[offset].bin == bin ? filled_[offset] : placeOf(bin))
           .count;
-    min_ = count_ == 0 ? value : std::min(min_, value);
-    max_ = count_ == 0 ? value : std::max(max_, value);
-    ++count_;
-    sum_ += value;
-    sumOfSquares_ += value * value;
+    note(value);
 }
 
 double Histogram::quantile(double fraction) const {
-    const double rank = std::max(1.0, std::ceil(fraction * static_cast<double>(count_)));
+    const double rank = std::max(1.0, std::ceil(fraction * static_cast<double>(count())));
     std::int64_t seen = 0;
     for (const Filled each : filled_) {
         const std::size_t bin = each.bin;
         seen += static_cast<std::int64_t>(each.count);
         if (static_cast<double>(seen) >= rank)
-            return std::clamp((lowerEdge(bin) + lowerEdge(bin + 1)) / 2, min_, max_);
+            return std::clamp((lowerEdge(bin) + lowerEdge(bin + 1)) / 2, min(), max());
     }
     return std::numeric_limits<double>::quiet_NaN();
 }

@@ -4,11 +4,13 @@
 #include <cstdint>
 #include <vector>
 
+#include "core/kernel/Moments.h"
+
 namespace loraicn {
 
 /// Counts non-negative values in 128 bins per octave, so a quantile is right within 0.4 %.
 /// Its size is bounded: values outside 2^-30 to 2^34 go to the first and last bin.
-class Histogram {
+class Histogram : public Moments {
 public:
     struct Bin {
         double lowerEdge;
@@ -23,12 +25,6 @@ public:
     /// Each bin reaches up to the next one's edge. Empty stretches are merged; the last is empty.
     std::vector<Bin> bins() const;
 
-    std::int64_t count() const { return count_; }
-    double sum() const { return sum_; }
-    double sumOfSquares() const { return sumOfSquares_; }
-    double min() const { return min_; }
-    double max() const { return max_; }
-
 private:
     struct Filled {
         std::uint64_t bin : 16;
@@ -40,11 +36,6 @@ private:
     /// In order. The empty ones are left out, for every node of a city has a histogram, until there
     /// are so many values that finding a bin by its offset is worth their room.
     std::vector<Filled> filled_;
-    std::int64_t count_ = 0;
-    double sum_ = 0;
-    double sumOfSquares_ = 0;
-    double min_ = 0;
-    double max_ = 0;
 };
 
 }  // namespace loraicn
