@@ -25,9 +25,17 @@ struct Alarm {
     std::uint64_t order = UINT64_MAX;  ///< The priority in the top bit, then the insertion count.
     const TimerState* timer = nullptr;
 
-    /// As one number, which takes no branch to compare.
-    bool operator>(const Alarm& other) const { return turn() > other.turn(); }
-    __uint128_t turn() const { return (static_cast<__uint128_t>(at.count()) << 64) | order; }
+    bool operator>(const Alarm& other) const {
+#ifdef __SIZEOF_INT128__
+        // As one number, which takes no branch to compare.
+        const auto turnOf = [](const Alarm& alarm) {
+            return (static_cast<__uint128_t>(alarm.at.count()) << 64) | alarm.order;
+        };
+        return turnOf(*this) > turnOf(other);
+#else
+        return at != other.at ? at > other.at : order > other.order;
+#endif
+    }
 };
 
 /// A priority queue. Most alarms, such as the end of a frame, ring before nearly all that are

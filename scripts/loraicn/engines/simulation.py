@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import functools
 from collections.abc import Callable, Container, Sequence
 from pathlib import Path
 from weakref import WeakKeyDictionary
@@ -21,16 +20,16 @@ from loraicn.results.reader import WARNING
 Log = Callable[[float, str, str], None]
 
 
-@functools.cache
+#: The host only points at them, so none is ever dropped, even if two threads make it at once.
+_LAYOUTS: dict[Recording, _native.Layout] = {}
+
+
 def _layout_of(recording: Recording) -> _native.Layout:
+    if known := _LAYOUTS.get(recording):
+        return known
     lines = [(each, *writer.around_value(recording, each)) for each in recording.scalars]
-    return _native.Layout(
-        recording.signal,
-        lines,
-        recording.needs_histogram,
-        recording.needs_even_histogram,
-        recording.vector,
-    )
+    needs = recording.needs_histogram, recording.needs_even_histogram, recording.vector
+    return _LAYOUTS.setdefault(recording, _native.Layout(recording.signal, lines, *needs))
 
 
 #: Each with the parameters whose values a module brings itself.
@@ -70,29 +69,29 @@ class Simulation:
         self.unschedulable: InputError | None = None
         self._summaries: list[tuple[str, Recording, _native.Module, int]] = []
         self._vectors: list[tuple[str, Recording]] = []
-        self._twins: dict[Module | None, _native.Module] = {}
+        self._hosted: dict[Module | None, _native.Module] = {}
 
         self._add(network.root)
         for start, end in network.wiring.links():
-            self._twins[start.module].connect(
-                start.port, start.element, self._twins[end.module], end.port, end.element
+            self._hosted[start.module].connect(
+                start.port, start.element, self._hosted[end.module], end.port, end.element
             )
         self.native.connect_copies()
         for number, module in enumerate(network.root.walk() if absent else ()):
             self.native.module(number).absent = module in absent
-        self._twins.clear()
+        self._hosted.clear()
 
     def _add(self, module: Module) -> None:
         if copy := module.copy:
             modules = copy.original.modules
             values = [each for each in copy.values if modules[each[0]].type.kind == "simple"]
             self.native.add_copy(
-                self._twins[modules[0]], module.name, module.seed_set, values, copy.streams
+                self._hosted[modules[0]], module.name, module.seed_set, values, copy.streams
             )
             return
         definition, others = _definition_of(module.blueprint)
-        twin = self._twins[module] = self.native.add_module(
-            self._twins.get(module.parent),
+        hosted = self._hosted[module] = self.native.add_module(
+            self._hosted.get(module.parent),
             module.name,
             definition,
             [module.values[name] for name in others],
@@ -102,7 +101,7 @@ class Simulation:
             if recording.vector:
                 self._vectors.append((module.path, recording))
             if recording.summaries:
-                self._summaries.append((module.path, recording, twin, place))
+                self._summaries.append((module.path, recording, hosted, place))
         for child in module.children.values():
             self._add(child)
 
@@ -166,8 +165,8 @@ class Simulation:
         path = stem.with_suffix(".sca")
         writer.write(path, writer.header(self.network.run))
         summaries = "".join(
-            writer.summary(module, recording, recorder, twin.statistic(place))
-            for module, recording, twin, place in self._summaries
+            writer.summary(module, recording, recorder, hosted.statistic(place))
+            for module, recording, hosted, place in self._summaries
             for recorder in recording.summaries
         )
         # Unless a line may turn some off, the host writes those that need no quotes.

@@ -41,7 +41,10 @@ class Twins:
                 blocks.clear()
 
     def said_of(self, element: str) -> int:
-        """Equal for two elements only if these lines give them the same values."""
+        """Equal for two elements only if these lines give them the same values.
+
+        Only lines that have met an element in this way are twins of each other.
+        """
         lines = self._lines.get(element, ())
         said: tuple[Statement | Location, ...] = tuple(statement for statement, _ in lines)
         # Where one may hide another, each has a fate of its own.

@@ -38,8 +38,7 @@ def export(folder: str | Path, per: str | None = None) -> pd.DataFrame:
     if per is not None and per not in BREAKDOWNS:
         raise InputError(f"there is no table per {per}; there are {', '.join(BREAKDOWNS)}")
     stored = Folder(Path(folder))
-    states = [(run, run.state) for run in stored.runs]
-    ended = [(run, state) for run, state in states if state != "missing"]
+    ended = _with_states(stored)
     if unclaimed := stored.unclaimed_files():
         warnings.warn(
             f"{len(unclaimed)} file(s) such as {unclaimed[0]} are left out, since no run in"
@@ -83,7 +82,12 @@ def _parameters(folder: Folder) -> dict[str, str]:
 
 def ended_runs(folder: Folder) -> list[StoredRun]:
     """In the order of the table, so that the index of a row leads to its run."""
-    return [run for run in folder.runs if run.state != "missing"]
+    return [run for run, _ in _with_states(folder)]
+
+
+def _with_states(folder: Folder) -> list[tuple[StoredRun, str]]:
+    """The runs that have ended."""
+    return [(run, state) for run in folder.runs if (state := run.state) != "missing"]
 
 
 def summary(

@@ -12,11 +12,17 @@
 namespace loraicn::pool {
 
 inline constexpr std::size_t kStep = 32;
-inline constexpr std::size_t kLists = 16;
-#ifdef __SANITIZE_ADDRESS__
-inline constexpr std::size_t kLargest = 0;  // The sanitizer must see every block come and go.
-#else
+inline constexpr std::size_t kLists = 15;
 inline constexpr std::size_t kLargest = kStep * kLists;
+
+// The address sanitizer must see every block come and go. Its blocks still have their list's
+// size, because a plug-in that is built with it shares them with a library that is not.
+#ifdef __SANITIZE_ADDRESS__
+inline constexpr bool kKeepsBlocks = false;
+#elif defined(__has_feature)
+inline constexpr bool kKeepsBlocks = !__has_feature(address_sanitizer);
+#else
+inline constexpr bool kKeepsBlocks = true;
 #endif
 
 struct FreeBlock {
@@ -24,7 +30,7 @@ struct FreeBlock {
 };
 
 // Runs in different threads share nothing. glibc keeps 144 bytes of the fastest kind of
-// thread-local storage for libraries that are loaded later, which is why there are only 16 lists.
+// thread-local storage for libraries that are loaded later, which is why there are only 15 lists.
 #ifdef __GLIBC__
 [[gnu::tls_model("initial-exec")]]
 #endif
@@ -35,13 +41,13 @@ void* allocateAnew(std::size_t list);
 inline void* allocate(std::size_t size) {
     if (size - 1 >= kLargest) return ::operator new(size);
     FreeBlock*& first = freeBlocks[(size - 1) / kStep];
-    if (first == nullptr) [[unlikely]]
+    if (!kKeepsBlocks || first == nullptr) [[unlikely]]
         return allocateAnew((size - 1) / kStep);
     return std::exchange(first, first->next);
 }
 
 inline void release(void* block, std::size_t size) noexcept {
-    if (size - 1 >= kLargest) return ::operator delete(block);
+    if (!kKeepsBlocks || size - 1 >= kLargest) return ::operator delete(block);
     FreeBlock*& first = freeBlocks[(size - 1) / kStep];
     first = ::new (block) FreeBlock{first};
 }

@@ -12,6 +12,8 @@ namespace loraicn {
 template <class Element>
 class Queue {
 public:
+    using Place = typename std::vector<Element>::const_iterator;
+
     bool empty() const { return elements_.empty(); }
     std::size_t size() const { return elements_.size() - taken_; }
     Element& front() { return elements_[taken_]; }
@@ -27,7 +29,7 @@ public:
         elements_.emplace_back(std::forward<Arguments>(arguments)...);
     }
     /// Puts an element before the one at `place`.
-    void insert(std::vector<Element>::const_iterator place, Element&& element) {
+    void insert(Place place, Element&& element) {
         const std::ptrdiff_t ahead = place - begin();
         if (elements_.size() == elements_.capacity()) makeRoom();
         elements_.insert(begin() + ahead, std::move(element));
