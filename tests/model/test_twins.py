@@ -63,3 +63,19 @@ def test_only_the_lines_that_set_nothing_are_called_dead(write_ini, tmp_path):
     assert warnings.count("matches no module") == 1
     assert "ini:6: *.node[4].radio.x matches no module" in warnings
     assert warnings.count("is hidden by **.radio.y") == 3
+
+
+@pytest.mark.parametrize(
+    ("cause", "complaint"),
+    [
+        ("*.node[4..].app.gap = 10s", "is hidden by"),
+        ('*.node[4].traffic = "none"', "matches no module"),
+        ('*.node[*].traffic = index == 4 ? "none" : "push"', "matches no module"),
+    ],
+)
+def test_a_line_is_dead_even_if_its_twins_are_not(write_ini, tmp_path, cause, complaint):
+    lines = [f"*.node[{i}].app.gap = 100s" for i in range(5)]
+    ini = write_ini(cause, *lines, '*.traffic = "push"', "*.numNodes = 5", "*.numItems = 4", QUIET)
+    warnings = cli("run", ini, "-o", tmp_path / "results").stderr
+    assert f"ini:7: *.node[4].app.gap {complaint}" in warnings
+    assert warnings.count("app.gap " + complaint) == 1

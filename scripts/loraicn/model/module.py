@@ -147,6 +147,12 @@ class Module(Scope):
         for child in self.children.values():
             yield from child.walk()
 
+    def built(self) -> Iterator[Module]:
+        """As walk(), but without the inside of copies."""
+        yield self
+        for child in () if self.copy else self.children.values():
+            yield from child.built()
+
     def setting(self, name: str) -> Setting:
         if name not in self.values:
             trace, is_volatile = self.trace, self.type.parameters[name].volatile

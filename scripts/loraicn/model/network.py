@@ -74,7 +74,7 @@ class Network:
         self._evaluate(self.root)
         self._build_inside(self.root)
         note_readers(self.root, self.settings.usage)
-        twins.share(self.settings.usage)
+        twins.share(self.root, self.settings.usage)
 
     def add(self, name: str, type_name: str) -> Module:
         """Adds a compound module without gates that the network's NED type does not list."""

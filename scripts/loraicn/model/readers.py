@@ -1,14 +1,13 @@
 """Finds out whether anything reads the values that ini lines give to compound modules."""
 
-from collections.abc import Iterator
-
 from loraicn.model.module import Blueprint, Module
 from loraicn.model.settings import Usage
 
 
 def note_readers(root: Module, usage: Usage) -> None:
     """A compound module only passes its values on, and another line may take their place."""
-    modules = list(_built(root))
+    # The inside of a copy reads what that of its original does.
+    modules = list(root.built())
     blueprints = {module.blueprint for module in modules}
     is_opaque = any(map(may_read_others, blueprints))
     for blueprint in blueprints:
@@ -34,10 +33,3 @@ def note_readers(root: Module, usage: Usage) -> None:
 def may_read_others(blueprint: Blueprint) -> bool:
     """A component sees only its own parameters, but any other simple module can see them all."""
     return blueprint.type.kind == "simple" and not blueprint.type.has("component")
-
-
-def _built(module: Module) -> Iterator[Module]:
-    """The inside of a copy reads what that of its original does."""
-    yield module
-    for child in () if module.original else module.children.values():
-        yield from _built(child)

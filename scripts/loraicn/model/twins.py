@@ -5,13 +5,17 @@ A generated study often has a line for every node, with only a few different val
 
 from __future__ import annotations
 
+import functools
 from collections.abc import Collection, Sequence
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 from loraicn.errors import Location
 from loraicn.model.ini import Entry
 from loraicn.model.patterns import last_part, named_elements, pattern
 from loraicn.model.settings import Usage
+
+if TYPE_CHECKING:
+    from loraicn.model.module import Blueprint, Module
 
 Cause = TypeVar("Cause")
 #: The block of a line, and its value. No line that could compete stands between those of a block.
@@ -29,7 +33,7 @@ class Twins:
         blocks: dict[str, tuple[str, Location]] = {}
         for entry in entries:
             named, name = named_elements(entry.key), last_part(entry.key)
-            if named and name.isidentifier() and name != "typename":
+            if named and _is_of_a_module(name) and entry.value != "default":
                 if name not in blocks or blocks[name][0] != named.general_key:
                     blocks[name] = named.general_key, entry.where
                 statement = blocks[name][1], entry.value
@@ -63,16 +67,36 @@ class Twins:
         matching = (each.where for each in twins if pattern(each.key).matches(parameter_path))
         return next(matching, where)
 
-    def share(self, usage: Usage) -> None:
-        """What has become of one line has become of its twins."""
-        for lines in self._met.values():
-            for found in (usage.applied, usage.passed_on, usage.read):
-                if not found.isdisjoint(lines):
-                    found.update(lines)
+    def share(self, root: Module, usage: Usage) -> None:
+        """A line has the fate of the twins that stand in for it in its own element."""
+        groups: dict[tuple[Statement, Blueprint], set[Location]] = {}
+        assigned = functools.cache(_lines_assigned_in)
+        for element in root.built() if self._met else ():
+            for statement, entry in self._lines.get(element.name, ()):
+                if entry.where not in (twins := self._met.get(statement, {})):
+                    continue
+                groups.setdefault((statement, element.blueprint), set()).add(entry.where)
+                stand_ins = [
+                    each for each in assigned(element.original or element) if each in twins
+                ]
+                for found in (usage.applied, usage.passed_on, usage.read):
+                    if not found.isdisjoint(stand_ins):
+                        found.add(entry.where)
+        for lines in groups.values():
             _spread(usage.hidden_by, lines)
             _spread(usage.fixed_at, lines)
+
+
+def _lines_assigned_in(element: Module) -> set[Location]:
+    blueprints = {each.blueprint for each in element.built()}
+    return {each.where for one in blueprints for each in one.assignments.values() if each.in_ini}
 
 
 def _spread(causes: dict[Location, Cause], lines: Collection[Location]) -> None:
     if known := [causes[where] for where in lines if where in causes]:
         causes.update(dict.fromkeys(lines, known[0]))
+
+
+def _is_of_a_module(name: str) -> bool:
+    """No option, no type, and no parameter of a channel."""
+    return name.isidentifier() and name not in ("typename", "delay", "datarate", "ber", "per")
