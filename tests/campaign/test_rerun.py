@@ -233,15 +233,13 @@ def test_the_log_of_a_folder_is_that_of_its_files(write_ini, tmp_path):
 
 
 def test_messages_cite_the_users_lines_and_not_their_copies(write_ini, tmp_path):
-    (tmp_path / "more.ini").write_text("# A comment.\n\n*.node[99].address = 4\n")
-    ini, folder = (
-        write_ini("include more.ini", "*.numItems = 5", "*.numItems = 6"),
-        tmp_path / "out",
-    )
+    (tmp_path / "more.ini").write_text("# A comment.\n\n*.node[99].address = 4\n*.numNodes = 9")
+    lines = ("*.numNodes = 3", "load-libs = ../build/omnetpp/loraicn", "include more.ini")
+    ini, folder = write_ini(*lines, "*.numItems = 5", "*.numItems = 6"), tmp_path / "out"
     with pytest.warns(UserWarning) as first:
         loraicn.run(ini, output=folder)
     with pytest.warns(UserWarning) as again:
         loraicn.rerun(folder)
     said = [str(each.message) for each in again]
-    assert said[0].startswith(f"{tmp_path / 'more.ini'}:3: ") and f" at {ini}:3;" in said[1]
+    assert said[0].startswith(f"{tmp_path / 'more.ini'}:3: ") and f" at {ini}:5;" in said[1]
     assert said == [str(each.message) for each in first]

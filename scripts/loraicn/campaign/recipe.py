@@ -157,10 +157,11 @@ def _unpacked(index: dict[str, Any], archive: zipfile.ZipFile, into: Path) -> Re
         )
 
     def lines(text: list[str]) -> list[str]:
-        return [relocated(each) for each in text if not each.startswith(f"{plugins.KEY}=")]
+        """The line for the libraries is left blank, so that the others keep their numbers."""
+        return ["" if each.startswith(f"{plugins.KEY}=") else relocated(each) for each in text]
 
     fields = index["study"]
-    overrides = lines(fields["overrides"])
+    overrides = list(filter(None, lines(fields["overrides"])))
     if index["libraries"]:
         overrides.append(f"{plugins.KEY}={' '.join(map(extracted, index['libraries']))}")
     bundle = Bundle(

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import tempfile
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -16,6 +17,8 @@ from loraicn.model.sweep import select
 from loraicn.results.folder import Folder, StoredRun
 from loraicn.results.manifest import MANIFEST
 from loraicn.results.wholeness import damaged_file
+
+_HIDDEN = re.compile(r"(.+):\d+: \S+ is hidden by \S+ at (.+):\d+; ")
 
 
 @dataclass
@@ -66,7 +69,10 @@ class _Copies(Observer):
         return message
 
     def warn(self, message: str) -> None:
-        self._observer.warn(self.cited(message))
+        message = self.cited(message)
+        # The copy is one file, in which a line seems hidden that only overrides an included one.
+        if not (hidden := _HIDDEN.match(message)) or hidden[1] == hidden[2]:
+            self._observer.warn(message)
 
     def begin(self, activity: str, total: int) -> None:
         self._observer.begin(activity, total)
@@ -147,9 +153,11 @@ def _chosen(
 
 def _changes(stored: Folder, repeated: Folder, config: str) -> dict[str, tuple[str, str]]:
     old, new = (each.manifest.sweeps[config].versions for each in (stored, repeated))
+    # Each engine has a digest of its own for one model.
+    is_same_engine = old.get("engine", new["engine"]) == new["engine"]
     return {
         name: (old[name], new[name])
-        for name in ("loraicn", "engine", "model")
+        for name in ("loraicn", "model" if is_same_engine else "engine")
         if old.get(name, new[name]) != new[name]
     }
 

@@ -135,7 +135,7 @@ class Campaign:
         wanted = [Job(run.number, self._roster.stem(run)) for run in runs]
         if stale := self.folder.register(self.sweep.config, self._roster.record()):
             self._observer.warn(
-                f"{stale} result(s) of other settings or another model version"
+                f"{stale} result(s) of other settings, another engine or another model version"
                 f" moved to {self.folder.path / STALE}"
             )
         missing = [job for job in wanted if not self.folder.has(job.stem)]
