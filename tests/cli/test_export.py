@@ -82,6 +82,7 @@ def test_a_failed_run_exits_with_1_and_does_not_stop_the_others(write_ini, tmp_p
     assert (
         "Run 1" in result.stderr
         and "gap is -" in result.stderr
+        and "(drawn for Star." in result.stderr
         and "Traceback" not in result.stderr
     )
     assert [row["status"] for row in exported(tmp_path / "out")] == ["ok", "failed", "ok"]

@@ -57,8 +57,13 @@ Time Parameters::period(const std::string& name) const {
 }
 
 std::function<Time()> Parameters::durations(const std::string& name) const {
-    return [name, draw = host_.sampler(name), tick = host_.resolution()] {
-        return checkedTime(name, draw(), tick);
+    return [name, &host = host_, draw = host_.sampler(name), tick = host_.resolution()] {
+        try {
+            return checkedTime(name, draw(), tick);
+        } catch (const ParameterError& error) {
+            throw ParameterError({name}, text(error.what(), " (drawn for ", host.path(), " at ",
+                                              toSeconds(host.now()), " s)"));
+        }
     };
 }
 
