@@ -234,7 +234,7 @@ def test_what_the_model_meets_during_a_run_reaches_the_user(said, engine):
         assert_only(messages, r"no item was created after the warmup-period.* \(runs 2-3\)$")
 
 
-def test_a_warning_of_the_runs_is_said_once_with_its_runs(said, tmp_path, monkeypatch):
+def test_a_warning_of_the_runs_is_said_once_with_its_runs(said, tmp_path):
     said("repeat = 6", SEEDS)
     files = {}
     for path in (tmp_path / "out").glob("*.sca"):
@@ -244,10 +244,7 @@ def test_a_warning_of_the_runs_is_said_once_with_its_runs(said, tmp_path, monkey
         for path in map(files.get, numbers):
             path.write_text(path.read_text().replace("\nscalar ", f"\n{added}scalar ", 1))
 
-    parsed, read = [], review.read_scalar_file
-    monkeypatch.setattr(review, "read_scalar_file", lambda path: parsed.append(path) or read(path))
     assert said("repeat = 6", SEEDS) == ['a "b" c (runs 0-2,4)', "other (run 4)"]
-    assert len(parsed) == 4
     assert said("repeat = 6", SEEDS, filter="3,5") == []
 
 

@@ -46,7 +46,8 @@ def test_a_run_that_ends_in_qtenv_joins_the_sweep_with_the_embedded_hosts_figure
     def press(title, key):
         search = ["xdotool", "search", "--sync", "--onlyvisible", "--name", title]
         words = [*search, "windowfocus", "--sync", "sleep", "2", "key", "--window", "0", key]
-        subprocess.run(words, env=environment, check=True, timeout=120)
+        # It reports a failure if the key closes the window before it is released.
+        subprocess.run(words, env=environment, check=False, timeout=120)
 
     command = [sys.executable, "-m", "loraicn", "gui", "study.ini", "-r", "1", "-o", "watched"]
     with subprocess.Popen(

@@ -19,7 +19,7 @@ simple Radio extends Transceiver like IRadio
         double antennaHeight @unit(m) = default(nan m);  // above the ground, for a ~HataPropagation; nan leaves it to that
         double cadMargin @unit(dB) = default(0dB);  // CAD finds only frames that exceed the sensitivity by this much
         double cadMissProbability = default(0);  // the chance that one CAD misses those all the same
-        double x @unit(m) = default(nan m);  // nan: as the placement says
+        double x @unit(m) = default(nan m);  // in the whole network, not within a site; nan: as the placement says
         double y @unit(m) = default(nan m);  // nan: as the placement says
         double velocityX @unit(mps) = default(0mps);  // it moves in a straight line from the start
         double velocityY @unit(mps) = default(0mps);  // likewise
