@@ -5,6 +5,7 @@
 #include <array>
 #include <cstdint>
 #include <functional>
+#include <map>
 #include <queue>
 #include <vector>
 
@@ -39,7 +40,8 @@ struct Alarm {
 };
 
 /// A priority queue. Most alarms, such as the end of a frame, ring before nearly all that are
-/// waiting; a short sorted list in front of the heap spares them the way up and down.
+/// waiting; a short sorted list in front of the heap spares them the way up and down. In a
+/// large network, distant alarms wait unsorted behind the heap, so that it stays in the cache.
 class AlarmQueue {
 public:
     AlarmQueue() { later_.emplace(); }
@@ -63,12 +65,25 @@ public:
     }
 
 private:
+    static constexpr std::size_t kLargeHeap = 1024;
+    /// An epoch lasts about four seconds.
+    static std::int64_t epochOf(Time time) { return time.count() >> 32; }
+
     [[gnu::noinline]] void pushLater(Time at, std::uint64_t order, const TimerState* timer) {
-        later_.push({at, order, timer});
+        if (later_.size() >= kLargeHeap && epochOf(at) > epochOf(later_.top().at)) [[unlikely]]
+            distant_[epochOf(at)].push_back({at, order, timer});
+        else
+            later_.push({at, order, timer});
     }
     [[gnu::noinline]] void refill() {
         *++next_ = later_.top();
         later_.pop();
+        if (distant_.empty()) return;
+        if (const auto first = distant_.begin(); first->first <= epochOf(later_.top().at)) {
+            for (const Alarm& alarm : first->second) later_.push(alarm);
+            distant_.erase(first);
+        }
+        __builtin_prefetch(later_.top().timer);
     }
     [[gnu::noinline]] void overflow() {
         later_.push(soonest_[1]);
@@ -80,6 +95,8 @@ private:
     std::array<Alarm, 24> soonest_;  ///< The latest first, and all before those in `later_`.
     Alarm* next_ = soonest_.data();
     std::priority_queue<Alarm, std::vector<Alarm>, std::greater<>> later_;
+    /// By their epochs, which all follow that of the first in `later_`.
+    std::map<std::int64_t, std::vector<Alarm>> distant_;
 };
 
 }  // namespace loraicn::embedded

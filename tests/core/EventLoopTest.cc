@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: MIT
 #include <gtest/gtest.h>
 
+#include <set>
+
 #include "embedded/Simulation.h"
 
 namespace loraicn::embedded {
@@ -50,6 +52,30 @@ TEST_F(EventLoopTest, ATimerFiresOnlyAtItsLastTime) {
     loop.advance(kNever, 100);
     EXPECT_EQ(diary.marks, "ab");
     EXPECT_EQ(loop.eventCount(), 2U);
+}
+
+TEST_F(EventLoopTest, ManyTimersOverHoursFireInOrder) {
+    constexpr int kTimers = 5000;
+    constexpr std::size_t kFirings = 30'000;
+    Rng rng(1);
+    std::vector<TimerId> ids;
+    std::set<std::tuple<Time, int, int>> due;  // With the number of its setting, and its timer.
+    int settings = 0;
+    const auto set = [&](int timer) {
+        const double seconds = std::floor(std::pow(10, rng.uniform(-1, 4)));
+        due.emplace(loop.now() + fromSeconds(seconds), ++settings, timer);
+        loop.schedule(ids[timer], loop.now() + fromSeconds(seconds));
+    };
+    for (int timer = 0; timer < kTimers; ++timer) {
+        ids.push_back(loop.addTimer(Priority::Normal, [&, timer] {
+            const auto [at, setting, expected] = due.extract(due.begin()).value();
+            ASSERT_EQ(std::pair(loop.now(), timer), std::pair(at, expected));
+            if (std::cmp_less(settings, kFirings)) set(timer);
+        }));
+        set(timer);
+    }
+    loop.advance(kNever, UINT64_MAX);
+    EXPECT_EQ(loop.eventCount(), kFirings);
 }
 
 TEST_F(EventLoopTest, RunsUpToAndIncludingTheLimit) {

@@ -142,7 +142,9 @@ class _Derivation:
             stand_in = stand_ins.get(owner, owner)
             allowed.add((stand_in, name))
             if stand_in is not owner and name in owner.values:
-                stand_in.values[name] = values[slot]
+                value = values[slot]
+                assert value is not None
+                stand_in.values[name] = value
         part = stand_ins[step.part]
         if step.is_drawn:
             part.rng = streams[step.part]
