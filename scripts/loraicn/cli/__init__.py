@@ -62,6 +62,8 @@ def main() -> None:
     gc.set_threshold(200_000, 5, 5)
     # Nor is anything to be gained by searching them once more when the process ends.
     atexit.register(gc.freeze)
+    # NumPy would start a thread for each core, which spins in wait for matrices that never come.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     warnings.formatwarning = lambda message, *_place, **_more: f"warning: {message}\n"
     try:
         sys.exit(loraicn(prog_name="loraicn", standalone_mode=False))
