@@ -2,12 +2,14 @@
 
 import pandas as pd
 import pytest
+from extras import OWN_NED
 from invariants import HEADER, Outcome, busiest_hours, delivery, judge
 from mixes import Mix, mix_of
 from soak import summarise
 
 import loraicn
 from loraicn.results.columns import LOSSES
+from support import cli
 
 
 @pytest.mark.parametrize("first", [0, 200])
@@ -73,3 +75,17 @@ def test_both_hosts_give_the_same_values(first, tmp_path):
         pd.testing.assert_frame_equal(ours, theirs, rtol=1e-9, obj=f"mix {seed}")
         compared += 1
     assert compared == 50
+
+
+def test_a_node_that_joins_again_does_not_set_routes_circling_in_a_ring(write_ini, tmp_path):
+    ini = write_ini(
+        f'ned-path = "{OWN_NED}"',
+        "network = Shortcuts",
+        *("*.numSites = 2", "*.numRouters = 2", "*.numNodes = 2", "*.numItems = 20"),
+        '**.formation = "dynamic"',
+        "**.registration = false",
+        '*.site[1].node[0].outages = "1000s..1010s"',
+        "**.startTime = 3000s",
+    )
+    assert cli("run", ini, "-o", tmp_path / "out", timeout=60).returncode == 0
+    assert list(loraicn.export(tmp_path / "out", per="node").delivered > 0) == [True] * 4

@@ -74,6 +74,8 @@ struct Advert {
     double cost = 0;  ///< Among equally recent ones, the cheapest is.
     std::uint64_t origin =
         0;  ///< Tells announcers of one prefix apart; the first forwarder sets it.
+    /// Its place among its origin's adverts and withdrawals. The first forwarder sets it.
+    std::uint64_t serial = 0;
 };
 
 /// To a forwarder: names under a prefix lie behind the sender, or no longer do.

@@ -33,8 +33,11 @@ void Routing::onLink(Port port, const LinkTraits& traits) {
 void Routing::onAdvert(Port port, Advert advert) {
     const Face face{port, std::exchange(advert.neighbour, kNoAddress)};
     Link& known = learn(face);
-    if (link(port).kind != LinkTraits::Kind::Wire)
+    if (link(port).kind != LinkTraits::Kind::Wire) {
         advert.origin = id_ + (static_cast<std::uint64_t>(port) << 16) + face.neighbour;
+        advert.serial = ++serial_;
+    }
+    if (!isCurrent(advert)) return;
     known.takesPush |= std::exchange(advert.takesPush, false);
     known.takesBroadcast |= std::exchange(advert.takesBroadcast, false);
     const bool isNews =
@@ -49,6 +52,14 @@ void Routing::onAdvert(Port port, Advert advert) {
     const Fib::Route& route = *fib_.find(advert.prefix, advert.origin);
     if (link(route.face.port).kind != LinkTraits::Kind::Wire) return;
     if (isNews ? !route.detours.empty() : fib_.offerDetour(face, advert)) announceDetour(route);
+}
+
+// Where wires form a ring, an advert and its withdrawal would otherwise chase each other for ever.
+bool Routing::isCurrent(const Advert& advert) {
+    if (wires_.size() < 2 || !advert.announced) return true;
+    std::uint64_t& latest = latestSerials_[{advert.origin, advert.prefix}];
+    latest = std::max(latest, advert.serial);
+    return latest == advert.serial;
 }
 
 bool Routing::hasMoved(Address neighbour) const {

@@ -60,6 +60,8 @@ private:
     };
 
     Link& learn(Face face);
+    /// Notes the advert. False if a later one of its origin and prefix has been here.
+    bool isCurrent(const Advert& advert);
     void addReversePath(const Name& interest, Name name, Face face);
     void announceDetour(const Fib::Route& route);
 
@@ -71,6 +73,9 @@ private:
     std::map<Address, Name> lastPrefixes_;  ///< By neighbour, also once they are withdrawn.
     std::optional<Port> radio_;
     std::size_t reversePaths_ = 0;
+    std::uint64_t serial_ = 0;
+    /// By origin and prefix, also once they are withdrawn.
+    std::map<std::pair<std::uint64_t, Name>, std::uint64_t> latestSerials_;
 };
 
 }  // namespace loraicn
