@@ -89,3 +89,12 @@ def test_a_node_that_joins_again_does_not_set_routes_circling_in_a_ring(write_in
     )
     assert cli("run", ini, "-o", tmp_path / "out", timeout=60).returncode == 0
     assert list(loraicn.export(tmp_path / "out", per="node").delivered > 0) == [True] * 4
+
+
+def test_a_gateway_holds_a_pushed_reading_that_its_admission_would_refuse(simulate):
+    row = simulate(
+        "network = loraicn.networks.Campus",
+        *('*.traffic = "push"', "*.numNodes = 1", "*.numItems = 20", "*.interval = 600s"),
+        *("**.registration = false", '**.dataVia = "cfp"', '**.admission = "twoLru"'),
+    ).iloc[0]
+    assert row.success == 1

@@ -16,8 +16,14 @@ void Forwarder::onData(const Arrival& from, const Data& data) {
     const Pit::Entry* entry = release(data.name);
     const bool answers = entry != nullptr || answersOthers;
     const bool isWanted = answers || acceptUnsolicited_;
+    // An application that takes a push may tell others of it, whatever the admission says.
+    const auto isTaken = [&] {
+        const auto takesPush = [&](Face face) { return routing_.takesPush(face.port); };
+        return !answers && routing_.fib().match(data.name, takesPush);
+    };
     if (!isLinkNotice(data) &&
-        (from.tags.keep || (isWanted && admission_->admits(data, from.tags.hops, rng()))))
+        (from.tags.keep ||
+         (isWanted && (admission_->admits(data, from.tags.hops, rng()) || isTaken()))))
         keep(data, from.tags.awaitedUntil);
     if (!answers) from.tags.keep ? onKeptData(from, data) : onUnsolicitedData(from, data);
     if (entry == nullptr) return;
